@@ -1,0 +1,1 @@
+"""The user model, sign-up and preferences."""

@@ -1,0 +1,1 @@
+"""Publishers, articles, stories, tags, categories, and the pipeline that makes them."""

@@ -1,0 +1,59 @@
+"""Writes each story's card from the articles that readers may see."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+from aggregator.bulk import update_rows
+from aggregator.models import Article, Standing, Status, Story
+
+TAGS_ON_CARD = 4
+# Each doubling of the outlets on a story keeps it up as long as being this much newer would.
+BREADTH_BONUS = timedelta(hours=5)
+CARD_FIELDS = [field.name for field in Story._meta.concrete_fields if field.name not in ("id", "merged_into")]
+
+
+def refresh(story_ids: Collection[int]) -> None:
+    """Call in the transaction that changes an article's status, words or story, so that no card outlives its article."""
+    visible = Article.objects.visible().filter(story__in=story_ids)
+    coverage = defaultdict(list)
+    for article in visible.select_related("publisher").defer("text").order_by("published", "id"):
+        coverage[article.story_id].append(article)
+    tags: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
+    links = Article.tags.through.objects.filter(article__in=visible).order_by("id")
+    for story_id, slug, name in links.values_list("article__story", "tag__slug", "tag__name"):
+        tags[story_id][slug, name] += 1
+    update_rows([make_card(pk, coverage[pk], tags[pk]) for pk in story_ids], CARD_FIELDS)
+
+
+def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[str, str]]) -> Story:
+    """`coverage` is oldest first."""
+    if not coverage:
+        return Story(pk=story_id)
+    lead = max(coverage, key=_fitness_to_lead)
+    outlets = len({article.publisher_id for article in coverage})
+    # The middle report dates the story, so that one late follow-up does not bring it back as new.
+    middle = coverage[(len(coverage) - 1) // 2].published
+    return Story(
+        pk=story_id,
+        lead=lead,
+        title=lead.title,
+        summary=lead.summary,
+        url=lead.url,
+        image=next((article.image for article in (lead, *coverage) if article.image), ""),
+        outlet=lead.publisher.name,
+        reviewed=lead.status == Status.APPROVED,
+        category=Counter(article.category for article in (lead, *coverage)).most_common(1)[0][0],
+        tags=[list(tag) for tag, _ in tags.most_common(TAGS_ON_CARD)],
+        outlet_count=outlets,
+        article_count=len(coverage),
+        first_published=coverage[0].published,
+        last_published=coverage[-1].published,
+        rank=int((middle + BREADTH_BONUS * math.log2(outlets)).timestamp()),
+    )
+
+
+def _fitness_to_lead(article: Article) -> tuple[bool, bool, float]:
+    trusted = article.first_hand and article.publisher.standing == Standing.TRUSTED
+    return trusted, bool(article.summary), article.published.timestamp()

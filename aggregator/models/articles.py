@@ -1,0 +1,87 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from aggregator.models.categories import Category
+
+
+class Status(models.TextChoices):
+    PENDING = "pending"
+    SHOWN = "shown"
+    HELD = "held"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+
+
+class ArticleQuerySet(models.QuerySet["Article"]):
+    def visible(self) -> Self:
+        """What a reader may see. Everything shown to readers comes through here."""
+        return self.filter(status__in=(Status.SHOWN, Status.APPROVED))
+
+    def awaiting_review(self) -> Self:
+        """Held articles, and trusted publishers' high scorers, which stay shown meanwhile."""
+        return self.filter(flagged=True, status__in=(Status.HELD, Status.SHOWN))
+
+
+class Article(models.Model):
+    url = models.CharField(max_length=2000)
+    # A digest of the canonical URL: the article's identity.
+    key = models.CharField(max_length=32, unique=True, editable=False)
+    publisher = models.ForeignKey("aggregator.Publisher", models.PROTECT, related_name="articles")
+    first_hand = models.BooleanField(
+        default=False,
+        help_text="The text came from the publisher itself, NewsAPI or an import, so it earns its standing.",
+    )
+
+    title = models.TextField()
+    summary = models.TextField(blank=True, help_text="What readers get.")
+    text = models.TextField(blank=True, help_text="For screening and for editors.")
+    author = models.CharField(max_length=200, blank=True)
+    image = models.CharField(max_length=2000, blank=True)
+    published = models.DateTimeField(db_index=True)
+    arrived = models.DateTimeField(default=timezone.now, db_index=True)
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
+    flagged = models.BooleanField(default=False, help_text="Screening asks for an editor's look.")
+    score = models.FloatField(null=True, blank=True, help_text="Chance of fake. Empty where the model abstained.")
+    abstention = models.CharField(max_length=100, blank=True, help_text="Why the model gave no score.")
+    scored_by = models.CharField(max_length=64, blank=True)
+
+    category_hint = models.CharField(max_length=16, blank=True)
+    category = models.CharField(max_length=16, choices=Category, blank=True)
+    tags = models.ManyToManyField("aggregator.Tag", related_name="articles", blank=True)
+    story = models.ForeignKey("aggregator.Story", models.PROTECT, null=True, blank=True, related_name="articles")
+
+    # When the pipeline should next take this article; empty once its present text has been through.
+    due_at = models.DateTimeField(null=True, blank=True, default=timezone.now, editable=False)
+    attempts = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    objects = ArticleQuerySet.as_manager()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("published", "id"), condition=models.Q(due_at__isnull=False), name="article_due"),
+            models.Index(fields=("status",), condition=models.Q(flagged=True), name="article_flagged"),
+        )
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Listing(models.Model):
+    """The fact that a source listed an article."""
+
+    source = models.ForeignKey("scraper.Source", models.CASCADE, related_name="listings")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="listings")
+    # A digest of the source's guid for the article, or empty.
+    guid = models.CharField(max_length=32, blank=True)
+    # A digest of the words that the source last gave, so that a repeated entry is passed over.
+    wording = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("source", "article"), name="listed_once"),)
+        indexes = (models.Index(fields=("source", "guid"), name="listing_guid"),)
+
+    def __str__(self) -> str:
+        return f"Article {self.article_id} in source {self.source_id}"

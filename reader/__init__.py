@@ -1,0 +1,1 @@
+"""What readers get: tabs, stories, tags, search and the checker."""

@@ -1,0 +1,1 @@
+"""What editors do: the queue, verdicts and training."""

@@ -1,0 +1,53 @@
+"""Reads settings from the environment or `.env`, and refuses values that make no sense."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+
+_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def switch(name: str, default: bool) -> bool:
+    """A misspelt value stops the start, because reading it as false could turn a guard off."""
+    value = text(name, str(default))
+    if value.lower() not in _SWITCHES:
+        raise ImproperlyConfigured(f"{name} is {value!r}; use true or false.")
+    return _SWITCHES[value.lower()]
+
+
+def number(name: str, default: int, minimum: int = 0) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or int(value) < minimum:
+        raise ImproperlyConfigured(f"{name} is {value!r}; use a whole number, {minimum} or more.")
+    return int(value)
+
+
+def names(name: str) -> list[str]:
+    return text(name).lower().replace(",", " ").split()
+
+
+def private_folder(path: Path) -> Path:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot use {path} ({error.strerror}); set WINNOW_DATA_DIR.") from error
+    return path
+
+
+def secret_key(path: Path) -> str:
+    """The installation's key, made on first use."""
+    if not path.exists():
+        # Linking a finished file means that processes starting together all read the same whole key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(64))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()

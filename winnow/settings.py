@@ -1,0 +1,126 @@
+"""Every setting. docs/configure.md describes those that an operator can set."""
+
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+from dotenv import load_dotenv
+
+from winnow import environment as env
+
+django_stubs_ext.monkeypatch()
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+load_dotenv(BASE_DIR / ".env")
+
+DATA_DIR = env.private_folder(Path(env.text("WINNOW_DATA_DIR", str(BASE_DIR / "data"))).expanduser().resolve())
+MODELS_DIR = DATA_DIR / "models"
+
+# Gathering
+DEFAULT_SOURCES = env.switch("WINNOW_DEFAULT_SOURCES", True)
+OFFLINE = env.switch("WINNOW_OFFLINE", False)
+FETCH_ALLOW = env.names("WINNOW_FETCH_ALLOW")
+NEWSAPI_KEY = env.text("NEWSAPI_KEY")
+NEWSAPI_URL = env.text("WINNOW_NEWSAPI_URL", "https://newsapi.org/v2/")
+NEWSAPI_DAILY_REQUESTS = env.number("WINNOW_NEWSAPI_DAILY_REQUESTS", 100)
+
+# The site
+DEBUG = False
+SECRET_KEY = env.secret_key(DATA_DIR / "secret-key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.names("WINNOW_HOSTS")]
+ROOT_URLCONF = "winnow.urls"
+WSGI_APPLICATION = "winnow.wsgi.application"
+LANGUAGE_CODE = "en"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+INSTALLED_APPS = [
+    "winnow",
+    "reader",
+    "review",
+    "accounts",
+    "aggregator",
+    "scraper",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+# Files are served from where they lie, so there is no collectstatic step.
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "accounts.User"
+
+# Storage
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "winnow.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A transaction that takes the write lock at once waits its turn; one that upgrades later fails.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        },
+    }
+}
+
+# Background work
+BROKER_DIR = env.private_folder(DATA_DIR / "broker")
+CELERY_BROKER_URL = "filesystem://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "data_folder_in": str(BROKER_DIR),
+    "data_folder_out": str(BROKER_DIR),
+    "control_folder": str(DATA_DIR / "broker-routes"),
+    "polling_interval": 0.25,
+}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULE = {
+    "poll": {"task": "aggregator.tasks.poll_due_sources", "schedule": 5, "options": {"expires": 5}},
+    "process": {"task": "aggregator.tasks.process_pending", "schedule": 5, "options": {"expires": 5}},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s", "datefmt": "%F %T"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}
