@@ -15,7 +15,7 @@ CARD_FIELDS = [field.name for field in Story._meta.concrete_fields if field.name
 
 
 def refresh(story_ids: Collection[int]) -> None:
-    """Call in the transaction that changes an article's status, words or story, so that no card outlives its article."""
+    """Call in the transaction that changes an article's status, words or story, so that no card outlives it."""
     visible = Article.objects.visible().filter(story__in=story_ids)
     coverage = defaultdict(list)
     for article in visible.select_related("publisher").defer("text").order_by("published", "id"):
@@ -43,6 +43,7 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
         url=lead.url,
         image=next((article.image for article in (lead, *coverage) if article.image), ""),
         outlet=lead.publisher.name,
+        post_id=lead.post_id,
         reviewed=lead.status == Status.APPROVED,
         category=Counter(article.category for article in (lead, *coverage)).most_common(1)[0][0],
         tags=[list(tag) for tag, _ in tags.most_common(TAGS_ON_CARD)],

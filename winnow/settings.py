@@ -24,6 +24,9 @@ NEWSAPI_KEY = env.text("NEWSAPI_KEY")
 NEWSAPI_URL = env.text("WINNOW_NEWSAPI_URL", "https://newsapi.org/v2/")
 NEWSAPI_DAILY_REQUESTS = env.number("WINNOW_NEWSAPI_DAILY_REQUESTS", 100)
 
+# Screening
+GPU = env.switch("WINNOW_GPU", False)
+
 # The site
 DEBUG = False
 SECRET_KEY = env.secret_key(DATA_DIR / "secret-key")

@@ -39,6 +39,10 @@ class Article(models.Model):
     text = models.TextField(blank=True, help_text="For screening and for editors.")
     author = models.CharField(max_length=200, blank=True)
     image = models.CharField(max_length=2000, blank=True)
+    # The id of a post on X that stands alone. Its text stays on our pages.
+    post_id = models.CharField(max_length=20, blank=True, editable=False)
+    # A digest of the words of the title and text, which true copies share.
+    fingerprint = models.CharField(max_length=32, blank=True, db_index=True, editable=False)
     published = models.DateTimeField(db_index=True)
     arrived = models.DateTimeField(default=timezone.now, db_index=True)
 
@@ -50,6 +54,7 @@ class Article(models.Model):
 
     category_hint = models.CharField(max_length=16, blank=True)
     category = models.CharField(max_length=16, choices=Category, blank=True)
+    category_fixed = models.BooleanField(default=False, help_text="An editor chose the category, so it stays.")
     tags = models.ManyToManyField("aggregator.Tag", related_name="articles", blank=True)
     story = models.ForeignKey("aggregator.Story", models.PROTECT, null=True, blank=True, related_name="articles")
 

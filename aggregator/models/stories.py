@@ -22,6 +22,7 @@ class Story(models.Model):
     url = models.CharField(max_length=2000, blank=True)
     image = models.CharField(max_length=2000, blank=True)
     outlet = models.CharField(max_length=200, blank=True)
+    post_id = models.CharField(max_length=20, blank=True)
     reviewed = models.BooleanField(default=False, help_text="An editor cleared the lead article.")
     category = models.CharField(max_length=16, choices=Category, blank=True)
     # [[slug, name], ...], the most telling first.

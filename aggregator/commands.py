@@ -1,0 +1,42 @@
+"""What Winnow's commands share: results on standard output, everything else on standard error."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+import orjson
+from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
+
+from aggregator import installation
+from classifier.errors import ModelError
+from scraper.errors import ScraperError
+
+T = TypeVar("T")
+
+
+def progress(iterable: Iterable[T], total: int | None = None, unit: str = "items") -> Iterable[T]:
+    """Draws a bar once the work has lasted a second, and only on a terminal."""
+    return tqdm(iterable, total=total, unit=f" {unit}", delay=1, leave=False, disable=None)
+
+
+class WinnowCommand(BaseCommand):
+    needs_database = True
+    # The checks import every view, which is most of a short command's time.
+    requires_system_checks = ()
+
+    def run(self, **options: Any) -> None:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            if self.needs_database:
+                installation.prepare()
+            self.run(**options)
+        except (ModelError, ScraperError) as error:
+            raise CommandError(error) from error
+
+    def emit(self, record: Mapping[str, Any]) -> None:
+        self.stdout.write(orjson.dumps(record).decode())
+
+    def say(self, text: str) -> None:
+        self.stderr.write(text, style_func=str)

@@ -1,0 +1,16 @@
+"""Brings a data folder up to date, so that every command works on a new or an older one."""
+
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+
+def prepare() -> None:
+    # Commands that start together take turns.
+    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
