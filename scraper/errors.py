@@ -1,0 +1,33 @@
+"""What can go wrong with a source. Every message is in plain words, fit to show, and never holds a key."""
+
+
+class ScraperError(Exception):
+    """A source or a page could not be read."""
+
+
+class BadAddress(ScraperError):
+    """The text is not an http(s) address."""
+
+
+class Refused(ScraperError):
+    """Winnow will not make this request, and trying again will not change that."""
+
+
+class Unreadable(ScraperError):
+    """A reply came, but it is not the feed, list or article that was wanted."""
+
+
+class BadStatus(ScraperError):
+    """The server answered with an error."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class NotYet(ScraperError):
+    """Nothing is broken, but the request must wait. The caller reschedules it: workers never sleep."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds

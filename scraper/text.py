@@ -1,0 +1,78 @@
+"""Markup to plain text."""
+
+import html
+import re
+
+from lxml import etree
+
+TITLE_LENGTH = 120
+
+_PARAGRAPH = "\u2029"
+_BLOCK = re.compile(
+    r"<(?=/?(?:p|div|br|li|[uod]l|d[dt]|h[1-6r]|t[rdh]|table|blockquote|pre|figure|section|article)[\s/>])", re.I
+)
+_TAG = re.compile(r"<[A-Za-z/!]")
+_SURE_TAG = re.compile(r"</[A-Za-z][A-Za-z0-9]*>|<(?:br|img)\b|<!\[CDATA\[", re.IGNORECASE)
+# Only with its semicolon, or "?a=1&copy=2" would gain a copyright sign.
+_ENTITY = re.compile(r"&(?:amp;)?(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\ufeff\ufffe\uffff\ud800-\udfff]")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\u2029")
+_SENTENCE_END = re.compile(r"(?<=[^\W\d][a-z]{3}[.!?])\s")
+_UNSEEN = ("script", "style", "template", "noscript", "iframe", "svg", "figcaption", "title")
+_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+
+
+def plain_text(markup: str) -> str:
+    """The words of some HTML or text, with a blank line between paragraphs."""
+    if not _TAG.search(markup):
+        return tidy(_unescape(markup))
+    markup = _BLOCK.sub(_PARAGRAPH + "<", markup.replace("<![CDATA[", "").replace("]]>", "").replace("\0", ""))
+    root = etree.fromstring(f"<body>{markup}".encode(errors="ignore"), _PARSER)
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    # Many feeds escape their text twice.
+    return tidy(_unescape(etree.tostring(root, method="text", encoding="unicode")))
+
+
+def plain_line(markup: str) -> str:
+    """A headline or a name. These are seldom HTML, so the brackets of "Why <dialog> matters" stay."""
+    return one_line(plain_text(markup) if _SURE_TAG.search(markup) else _unescape(markup))
+
+
+def tidy(text: str) -> str:
+    """Text that is plain already, with its spacing made regular."""
+    paragraphs = (" ".join(part.split()) for part in _BLANK_LINE.split(printable(text)))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(_stand_in, text)
+
+
+def make_title(text: str) -> str:
+    """A title for a post that has none: its first words."""
+    opening = one_line(text.lstrip()[: TITLE_LENGTH * 4].partition("\n\n")[0])
+    if len(opening) <= TITLE_LENGTH:
+        return opening
+    if end := _SENTENCE_END.search(opening, 30, TITLE_LENGTH):
+        return opening[: end.start()]
+    cut = opening[: TITLE_LENGTH - 1]
+    return (cut.rpartition(" ")[0] or cut).rstrip(",;:") + "…"
+
+
+def _unescape(text: str) -> str:
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    character = html.unescape(f"&{entity[1]};")
+    return entity[0] if character.endswith(";") and len(character) > 1 else character
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    """HTML reads the codes 128 to 159 as Windows' quotes and dashes, which is what their authors meant."""
+    character = html.unescape(f"&#{ord(found[0])};") if "\x80" <= found[0] <= "\x9f" else ""
+    return character if character.isprintable() else ""
