@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import orjson
+from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
@@ -14,9 +15,16 @@ from scraper.errors import ScraperError
 T = TypeVar("T")
 
 
-def progress(iterable: Iterable[T], total: int | None = None, unit: str = "items") -> Iterable[T]:
+def progress(iterable: Iterable[T], total: int | None = None, unit: str = "items") -> "tqdm[T]":
     """Draws a bar once the work has lasted a second, and only on a terminal."""
     return tqdm(iterable, total=total, unit=f" {unit}", delay=1, leave=False, disable=None)
+
+
+def counted(batch_sizes: Iterable[int], total: int, unit: str) -> None:
+    """Runs work that reports in batches, under a progress bar."""
+    with progress((), total, unit) as bar:
+        for size in batch_sizes:
+            bar.update(size)
 
 
 class WinnowCommand(BaseCommand):
@@ -34,6 +42,8 @@ class WinnowCommand(BaseCommand):
             self.run(**options)
         except (ModelError, ScraperError) as error:
             raise CommandError(error) from error
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
 
     def emit(self, record: Mapping[str, Any]) -> None:
         self.stdout.write(orjson.dumps(record).decode())

@@ -6,6 +6,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from aggregator import defaults
+from scraper import newsapi
+
 
 def prepare() -> None:
     # Commands that start together take turns.
@@ -14,3 +17,6 @@ def prepare() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
+    if settings.DEFAULT_SOURCES:
+        defaults.add_new()
+    newsapi.ensure_sources()

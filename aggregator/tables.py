@@ -41,7 +41,7 @@ class Row:
         value = self.values.get(name)
         if isinstance(value, dict | list):
             raise self.fault(f"{name} should be text, not a list or an object")
-        return "" if value is None else str(value).strip()
+        return "" if value is None else str(value).replace("\0", "").strip()
 
     def fault(self, cause: str) -> BadFile:
         return _fault(self.path, self.line, cause)

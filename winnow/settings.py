@@ -13,7 +13,8 @@ django_stubs_ext.monkeypatch()
 BASE_DIR = Path(__file__).resolve().parent.parent
 load_dotenv(BASE_DIR / ".env")
 
-DATA_DIR = env.private_folder(Path(env.text("WINNOW_DATA_DIR", str(BASE_DIR / "data"))).expanduser().resolve())
+DEFAULT_DATA_DIR = BASE_DIR / "data"
+DATA_DIR = env.private_folder(Path(env.text("WINNOW_DATA_DIR", str(DEFAULT_DATA_DIR))).expanduser().resolve())
 MODELS_DIR = DATA_DIR / "models"
 
 # Gathering
@@ -26,6 +27,7 @@ NEWSAPI_DAILY_REQUESTS = env.number("WINNOW_NEWSAPI_DAILY_REQUESTS", 100)
 
 # Screening
 GPU = env.switch("WINNOW_GPU", False)
+PIPELINE_LEASE_SECONDS = env.number("WINNOW_RETRY_SECONDS", 60, minimum=1)
 
 # The site
 DEBUG = False
@@ -103,20 +105,22 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 
 # Background work
-BROKER_DIR = env.private_folder(DATA_DIR / "broker")
-CELERY_BROKER_URL = "filesystem://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {
-    "data_folder_in": str(BROKER_DIR),
-    "data_folder_out": str(BROKER_DIR),
-    "control_folder": str(DATA_DIR / "broker-routes"),
-    "polling_interval": 0.25,
-}
+# Without Redis, the scheduler and the worker share a process and pass their messages in memory.
+REDIS_URL = env.text("REDIS_URL")
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    "poll": {"task": "aggregator.tasks.poll_due_sources", "schedule": 5, "options": {"expires": 5}},
-    "process": {"task": "aggregator.tasks.process_pending", "schedule": 5, "options": {"expires": 5}},
+    task: {"task": task, "schedule": seconds, "options": {"queue": queue, "expires": seconds}}
+    for task, queue, seconds in [
+        ("aggregator.tasks.process_pending", "screen", 1),
+        ("aggregator.tasks.poll_due_sources", "fetch", 2),
+    ]
 }
 
 LOGGING = {

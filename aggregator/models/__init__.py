@@ -1,8 +1,22 @@
-from aggregator.models.articles import Article, Listing, Status
+from aggregator.models.articles import Article, FullText, Listing, Pruned, Status
 from aggregator.models.categories import Category
 from aggregator.models.installation import Marker
+from aggregator.models.profiles import StoryProfile
 from aggregator.models.publishers import Publisher, Standing
 from aggregator.models.stories import Story
 from aggregator.models.tags import Tag
 
-__all__ = ["Article", "Category", "Listing", "Marker", "Publisher", "Standing", "Status", "Story", "Tag"]
+__all__ = [
+    "Article",
+    "Category",
+    "FullText",
+    "Listing",
+    "Marker",
+    "Pruned",
+    "Publisher",
+    "Standing",
+    "Status",
+    "Story",
+    "StoryProfile",
+    "Tag",
+]

@@ -14,6 +14,15 @@ class Status(models.TextChoices):
     REJECTED = "rejected"
 
 
+class FullText(models.IntegerChoices):
+    """Whether the page behind a teaser has been read."""
+
+    NOT_NEEDED = 0
+    WANTED = 1
+    FETCHED = 2
+    UNAVAILABLE = 3
+
+
 class ArticleQuerySet(models.QuerySet["Article"]):
     def visible(self) -> Self:
         """What a reader may see. Everything shown to readers comes through here."""
@@ -52,6 +61,10 @@ class Article(models.Model):
     abstention = models.CharField(max_length=100, blank=True, help_text="Why the model gave no score.")
     scored_by = models.CharField(max_length=64, blank=True)
 
+    # The share of words that have changed since an editor's approval.
+    drift = models.FloatField(default=0, editable=False)
+    full_text = models.PositiveSmallIntegerField(choices=FullText, default=FullText.NOT_NEEDED, editable=False)
+
     category_hint = models.CharField(max_length=16, blank=True)
     category = models.CharField(max_length=16, choices=Category, blank=True)
     category_fixed = models.BooleanField(default=False, help_text="An editor chose the category, so it stays.")
@@ -68,10 +81,15 @@ class Article(models.Model):
         indexes = (
             models.Index(fields=("published", "id"), condition=models.Q(due_at__isnull=False), name="article_due"),
             models.Index(fields=("status",), condition=models.Q(flagged=True), name="article_flagged"),
+            models.Index(fields=("published",), condition=models.Q(full_text=1), name="article_teaser"),
         )
 
     def __str__(self) -> str:
         return self.title
+
+    def queue(self) -> None:
+        """Once saved, the pipeline takes the article again."""
+        self.due_at, self.attempts = timezone.now(), 0
 
 
 class Listing(models.Model):
@@ -90,3 +108,12 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return f"Article {self.article_id} in source {self.source_id}"
+
+
+class Pruned(models.Model):
+    """An article that retention removed, remembered so that a source cannot bring it back as new."""
+
+    key = models.CharField(max_length=32, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.key

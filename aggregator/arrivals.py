@@ -1,0 +1,119 @@
+"""Decides what an item is to us: a new article, a known one, or a known one with new words. No I/O."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from aggregator import domains, wording
+from aggregator.models import Article, FullText, Publisher
+from scraper.items import Item
+from scraper.models import Source
+from scraper.urls import canonical, clean_url, host_of
+
+# Text shorter than this is taken for a teaser, whose page is worth fetching.
+TEASER_CHARACTERS = 600
+SAME_MOMENT = timedelta(minutes=10)
+# Only here does the link hide its outlet. Elsewhere the link decides, whatever a feed claims.
+REDIRECTOR = "news.google.com"
+
+
+@dataclass(slots=True)
+class Arrival:
+    item: Item
+    url: str
+    key: str
+    host: str
+    first_hand: bool
+    guid: str
+    # A digest of the exact words, where `fingerprint` ignores case and punctuation.
+    wording: str
+
+    @classmethod
+    def of(cls, item: Item, source: Source | None) -> "Arrival":
+        """Without a source, the item is the operator's import. Raises BadAddress."""
+        url = clean_url(item.url)
+        host = host_of(url)
+        if host == REDIRECTOR and item.outlet_domain:
+            host = item.outlet_domain
+        return cls(
+            item=item,
+            url=url,
+            key=wording.digest(canonical(url)),
+            host=host,
+            first_hand=_is_first_hand(host, source),
+            guid=wording.digest(item.guid) if item.guid else "",
+            wording=wording.digest(f"{item.title}\n{item.text}"),
+        )
+
+    def as_article(self, publisher: Publisher, source: Source | None, now: datetime) -> Article:
+        item = self.item
+        title, text = item.title[: wording.MAX_TITLE], item.text[: wording.MAX_TEXT]
+        teaser = len(text) < TEASER_CHARACTERS and not item.post_id and host_of(self.url) != REDIRECTOR
+        return Article(
+            url=self.url,
+            key=self.key,
+            publisher=publisher,
+            first_hand=self.first_hand,
+            title=title,
+            summary=text if item.post_id else wording.summarise(title, text),
+            text=text,
+            fingerprint=wording.fingerprint(title, text),
+            author=item.author[:200],
+            image=item.image if len(item.image) <= 2000 else "",
+            post_id=item.post_id,
+            # A date in the future would keep the article on top.
+            published=min(item.published or now, now),
+            arrived=now,
+            due_at=now,
+            category_hint=item.category or (source.category if source else ""),
+            full_text=FullText.WANTED if source and teaser else FullText.NOT_NEEDED,
+        )
+
+
+def _is_first_hand(host: str, source: Source | None) -> bool:
+    if source is None or source.kind == Source.Kind.NEWSAPI:
+        return True
+    return bool(source.domain) and domains.owner_of(source.domain) == domains.owner_of(host)
+
+
+def is_moved(stored: Article, offered: Article) -> bool:
+    """Whether a known guid on a new link is the same article. Some feeds give old guids to new articles."""
+    same_time = abs(stored.published - offered.published) <= SAME_MOMENT and offered.published != offered.arrived
+    change = wording.change(stored.title, offered.title)
+    return stored.publisher_id == offered.publisher_id and (change <= 0.5 or (same_time and change < 0.9))
+
+
+def is_repeat(stored: Article, offered: Article) -> bool:
+    """Whether the same words under a new link and guid are the same article, not tomorrow's horoscope."""
+    undated = offered.published == offered.arrived
+    same_time = bool(offered.text) if undated else abs(stored.published - offered.published) <= SAME_MOMENT
+    return stored.publisher_id == offered.publisher_id and same_time
+
+
+def revise(stored: Article, offered: Article, corrected: bool) -> bool:
+    """Takes what it should from a known article's new listing, and says whether that was anything.
+
+    `corrected` means that this source gave other words before. A second source's wording is no correction.
+    """
+    if not offered.first_hand:
+        return False
+    fuller = len(offered.text) > len(stored.text)
+    takes_over = corrected or not stored.first_hand
+    if not (takes_over or fuller):
+        return False
+    title, summary = (offered.title, offered.summary) if takes_over else (stored.title, stored.summary)
+    keeps_text = stored.first_hand and not fuller and (stored.full_text == FullText.FETCHED or not offered.text)
+    new = (
+        title,
+        summary or (stored.summary if keeps_text else offered.summary),
+        stored.text if keeps_text else offered.text,
+    )
+    if stored.first_hand and new == (stored.title, stored.summary, stored.text):
+        return False
+    if not stored.first_hand:
+        stored.published, stored.image, stored.author = offered.published, "", ""
+    if takes_over:
+        stored.url = offered.url
+    stored.first_hand = True
+    stored.image, stored.author = offered.image or stored.image, offered.author or stored.author
+    wording.reword(stored, *new)
+    return True

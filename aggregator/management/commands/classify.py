@@ -1,0 +1,42 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from aggregator.batches import batched
+from aggregator.commands import WinnowCommand, progress
+from aggregator.tables import Row, read_rows
+from aggregator.topics import categorise
+from classifier import runtime
+
+
+class Command(WinnowCommand):
+    help = "Scores and categorises each id, title and text of a file, storing nothing."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="JSON Lines or CSV, plain or gzipped")
+
+    def run(self, **options: Any) -> None:
+        # All of the file is read first, so that a bad one prints no results.
+        rows = [(_id(row, number), _doc(row)) for number, row in enumerate(read_rows(options["file"]), 1)]
+        scorer = runtime.load(settings.MODELS_DIR, settings.GPU)
+        for batch in batched(progress(rows)):
+            ids, docs = zip(*batch, strict=True)
+            for name, reading, category in zip(
+                ids, scorer.score(docs), categorise(docs, [""] * len(docs)), strict=True
+            ):
+                flagged = reading.score is not None and reading.score >= scorer.thresholds.unrated
+                why = {"abstention": reading.abstention} if reading.score is None else {}
+                self.emit({"id": name, "score": reading.score, "flagged": flagged, "category": category} | why)
+
+
+def _id(row: Row, number: int) -> Any:
+    given = row.values.get("id", number)
+    return given.strip() if isinstance(given, str) else given
+
+
+def _doc(row: Row) -> tuple[str, str]:
+    if "title" not in row.values and "text" not in row.values:
+        raise row.fault(f"there is neither a title nor a text; found {', '.join(row.values)[:200]!r}")
+    return row.text("title"), row.text("text")

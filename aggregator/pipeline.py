@@ -1,0 +1,94 @@
+"""Takes stored articles through screening, categorising, tagging and grouping.
+
+A batch is claimed by putting its `due_at` into the future, and finished by clearing it. So a batch whose worker
+dies comes due again by itself, and a result is dropped if the article's words changed meanwhile.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import F
+from django.utils import timezone
+
+from aggregator import cards, trust
+from aggregator.batches import BATCH
+from aggregator.bulk import insert_values, update_rows
+from aggregator.grouping import assign_stories
+from aggregator.models import Article, Marker, Tag
+from aggregator.tagging import FoundTag, find_tags
+from aggregator.topics import categorise
+from classifier import runtime
+
+LEASE = timedelta(seconds=settings.PIPELINE_LEASE_SECONDS)
+# Each retry takes a smaller batch, until an article that always crashes its step is alone and holds up no other.
+BATCH_BY_ATTEMPT = (BATCH, 50, 5, 1)
+RESULT_FIELDS = ("status", "flagged", "score", "abstention", "scored_by", "category", "story", "due_at", "attempts")
+
+
+def process_due() -> Iterator[int]:
+    """Works until nothing is due, yielding the size of each batch."""
+    while Article.objects.filter(due_at__lte=timezone.now()).exists():
+        # Loading comes before claiming: a missing model is no fault of the articles'.
+        scorer = runtime.load(settings.MODELS_DIR, settings.GPU)
+        yield _process(scorer, *_claim())
+
+
+def drain() -> Iterator[int]:
+    """As `process_due`, but also waits for the batches that workers have in hand."""
+    yield from process_due()
+    while Article.objects.filter(due_at__isnull=False, attempts__lte=1).exists():
+        time.sleep(0.2)
+        yield from process_due()
+
+
+def _claim() -> tuple[list[int], datetime]:
+    now = timezone.now()
+    due = Article.objects.filter(due_at__isnull=False, due_at__lte=now)
+    oldest = list(due.order_by("published", "id").values_list("id", "attempts")[:BATCH])
+    attempts = oldest[0][1] if oldest else 0
+    size = BATCH_BY_ATTEMPT[min(attempts, len(BATCH_BY_ATTEMPT) - 1)]
+    ids = [pk for pk, tried in oldest if tried == attempts][:size]
+    lease = now + LEASE * 2 ** min(max(attempts - 2, 0), 10)
+    due.filter(id__in=ids).update(due_at=lease, attempts=F("attempts") + 1)
+    return ids, lease
+
+
+def _process(scorer: runtime.Scorer, ids: list[int], lease: datetime) -> int:
+    claimed = Article.objects.filter(id__in=ids, due_at=lease).order_by("published", "id")
+    rows = list(claimed.values_list("id", "title", "text", "category_hint"))
+    if not rows:
+        return 0
+    docs = [(title, text) for _, title, text, _ in rows]
+    findings = zip(
+        scorer.score(docs), categorise(docs, [row[3] for row in rows]), (find_tags(*doc) for doc in docs), strict=True
+    )
+    found = dict(zip((row[0] for row in rows), findings, strict=True))
+
+    with Marker.lock("pipeline"):
+        # Read again: an editor or the operator may have decided something while the model ran.
+        articles = list(claimed.prefetch_related("publisher"))
+        for article in articles:
+            reading, category, _ = found[article.pk]
+            article.score, article.abstention, article.scored_by = reading.score, reading.abstention, scorer.version
+            article.category = article.category if article.category_fixed else category
+            article.due_at, article.attempts = None, 0
+            trust.apply(article, scorer.thresholds)
+        tags = [found[article.pk][2] for article in articles]
+        _save_tags(articles, tags)
+        stories = assign_stories(articles, [[tag.slug for tag in own] for own in tags])
+        update_rows(articles, RESULT_FIELDS)
+        cards.refresh(stories | {article.story_id for article in articles if article.story_id})
+    return len(articles)
+
+
+def _save_tags(articles: Sequence[Article], found: Sequence[Sequence[FoundTag]]) -> None:
+    names = {tag.slug: tag.name for tags in reversed(found) for tag in tags}
+    ids = dict(Tag.objects.filter(slug__in=names).values_list("slug", "id"))
+    if new := [(slug, name[:100]) for slug, name in names.items() if slug not in ids]:
+        insert_values(Tag, ("slug", "name"), new)
+        ids |= dict(Tag.objects.filter(slug__in=[slug for slug, _ in new]).values_list("slug", "id"))
+    Article.tags.through.objects.filter(article__in=[article.pk for article in articles if article.story_id]).delete()
+    links = ((article.pk, ids[tag.slug]) for article, tags in zip(articles, found, strict=True) for tag in tags)
+    insert_values(Article.tags.through, ("article_id", "tag_id"), list(dict.fromkeys(links)))

@@ -1,0 +1,114 @@
+"""Stores items as articles: one for each canonical URL, however many sources list it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.utils import timezone
+
+from aggregator import arrivals, cards, publishers
+from aggregator.arrivals import Arrival
+from aggregator.batches import batched
+from aggregator.bulk import insert_rows, insert_values, update_rows
+from aggregator.models import Article, Listing, Marker, Pruned
+from scraper.items import Item
+from scraper.models import Source
+
+REVISED_FIELDS = (
+    *("url", "first_hand", "title", "summary", "text", "fingerprint", "author", "image", "published"),
+    *("status", "drift", "full_text", "due_at", "attempts"),
+)
+
+
+def store(items: Iterable[Item], source: Source | None = None) -> int:
+    """Returns how many articles are new. Without a source, the items are the operator's import."""
+    distinct: dict[str, Arrival] = {}
+    for item in items:
+        arrival = Arrival.of(item, source)
+        distinct.setdefault(arrival.key, arrival)
+    return sum(_store_batch(batch, source) for batch in batched(distinct.values()))
+
+
+def save_revised(articles: Sequence[Article]) -> None:
+    """Call under the pipeline's lock."""
+    update_rows(articles, REVISED_FIELDS)
+    cards.refresh({article.story_id for article in articles if article.story_id})
+
+
+def _store_batch(batch: list[Arrival], source: Source | None) -> int:
+    if source:
+        batch = _news_to_us(batch, source)
+    if not batch:
+        return 0
+    now = timezone.now()
+    with Marker.lock("pipeline"):
+        outlets = publishers.for_hosts(_outlet_names(batch))
+        offers = [(arrival, arrival.as_article(outlets[arrival.host], source, now)) for arrival in batch]
+        known = _Known(offers, source)
+        new, revised, listed = [], [], {}
+        for arrival, offered in offers:
+            stored = known.match(arrival, offered)
+            if stored is None:
+                new.append(offered)
+            elif arrivals.revise(stored, offered, corrected=known.corrects(arrival, stored)):
+                revised.append(stored)
+            listed[(stored or offered).key] = arrival
+        insert_rows(new)
+        save_revised(revised)
+        if source:
+            _save_listings(source, listed, known.wordings)
+    return len(new)
+
+
+def _news_to_us(batch: list[Arrival], source: Source) -> list[Arrival]:
+    """Drops what the source has said before, which is most of any poll, and what retention has removed."""
+    keys = [arrival.key for arrival in batch]
+    said = set(source.listings.filter(article__key__in=keys).values_list("article__key", "wording"))
+    pruned = set(Pruned.objects.filter(key__in=keys).values_list("key", flat=True))
+    return [arrival for arrival in batch if (arrival.key, arrival.wording) not in said and arrival.key not in pruned]
+
+
+def _outlet_names(batch: list[Arrival]) -> dict[str, str]:
+    """Only first-hand items may name a publisher."""
+    return {arrival.host: arrival.item.outlet if arrival.first_hand else "" for arrival in batch}
+
+
+class _Known:
+    """The stored articles that a batch may be repeating: by link, by the source's guid, or by their words."""
+
+    def __init__(self, offers: list[tuple[Arrival, Article]], source: Source | None) -> None:
+        self.imported = source is None
+        self.keys = {arrival.key for arrival, _ in offers}
+        self.by_key = Article.objects.in_bulk(self.keys, field_name="key")
+        self.by_guid: dict[str, Article] = {}
+        self.by_words: dict[str, list[Article]] = defaultdict(list)
+        self.wordings: dict[int, str] = {}
+        if source is None:
+            return
+        strangers = [(arrival, offered) for arrival, offered in offers if arrival.key not in self.by_key]
+        guids = [arrival.guid for arrival, _ in strangers if arrival.guid]
+        for listing in source.listings.filter(guid__in=guids).select_related("article").order_by("id"):
+            self.by_guid[listing.guid] = listing.article
+        for article in Article.objects.filter(fingerprint__in=[offered.fingerprint for _, offered in strangers]):
+            self.by_words[article.fingerprint].append(article)
+        found = [*self.by_key.values(), *self.by_guid.values(), *(a for same in self.by_words.values() for a in same)]
+        self.wordings = dict(source.listings.filter(article__in=found).values_list("article", "wording"))
+
+    def match(self, arrival: Arrival, offered: Article) -> Article | None:
+        if stored := self.by_key.get(arrival.key):
+            return stored
+        # An article that is still listed under its own link has not moved.
+        stored = self.by_guid.get(arrival.guid)
+        if stored and stored.key not in self.keys and arrivals.is_moved(stored, offered):
+            return stored
+        return next((same for same in self.by_words[offered.fingerprint] if arrivals.is_repeat(same, offered)), None)
+
+    def corrects(self, arrival: Arrival, stored: Article) -> bool:
+        return self.imported or self.wordings.get(stored.pk, arrival.wording) != arrival.wording
+
+
+def _save_listings(source: Source, listed: dict[str, Arrival], before: dict[int, str]) -> None:
+    ids = dict(Article.objects.filter(key__in=listed).values_list("key", "id"))
+    if again := before.keys() & ids.values():
+        source.listings.filter(article__in=again).delete()
+    rows = [(source.pk, ids[key], arrival.guid, arrival.wording) for key, arrival in listed.items()]
+    insert_values(Listing, ("source_id", "article_id", "guid", "wording"), rows)

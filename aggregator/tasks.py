@@ -1,0 +1,59 @@
+"""What the scheduler nudges workers to do. Each task asks the database what is due."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import lru_cache, wraps
+
+from celery import shared_task
+from django.db import close_old_connections
+
+from aggregator import gathering, pipeline
+from classifier.errors import ModelError
+from scraper import polling
+
+logger = logging.getLogger(__name__)
+
+SOURCES_AT_ONCE = 200
+
+
+def nudge(at_once: int = 1) -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Makes a task that a process runs only so many times at once, so that slow work never takes every thread."""
+
+    def decorate(work: Callable[[], None]) -> Callable[[], None]:
+        places = threading.Semaphore(at_once)
+
+        @wraps(work)
+        def task() -> None:
+            if places.acquire(blocking=False):
+                try:
+                    close_old_connections()
+                    work()
+                finally:
+                    places.release()
+
+        return shared_task(task)
+
+    return decorate
+
+
+@nudge(at_once=2)
+def poll_due_sources() -> None:
+    for result in gathering.gather(polling.claim_due(SOURCES_AT_ONCE)):
+        logger.info("%s: %s", result.source, result.error or f"{result.new} new of {result.items}")
+
+
+@nudge()
+def process_pending() -> None:
+    try:
+        for screened in pipeline.process_due():
+            logger.info("Screened %d articles", screened)
+    except ModelError as error:
+        _complain(str(error), int(time.monotonic() // 60))
+
+
+@lru_cache(maxsize=1)
+def _complain(cause: str, minute: int) -> None:
+    """The cache lets one message through each minute."""
+    logger.error("New articles stay hidden until this is put right: %s", cause)

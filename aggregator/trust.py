@@ -1,0 +1,39 @@
+"""The trust policy: what a score and a publisher's standing make of an article. No I/O."""
+
+from typing import Protocol
+
+from aggregator.models import Article, Standing, Status
+
+DECIDED_BY_EDITORS = (Status.APPROVED, Status.REJECTED)
+
+
+class Thresholds(Protocol):
+    @property
+    def trusted(self) -> float: ...
+    @property
+    def unrated(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+
+
+def standing_of(article: Article) -> Standing:
+    """Any feed can put its own words on a trusted publisher's link, so only first-hand text earns trust."""
+    standing = Standing(article.publisher.standing)
+    return Standing.UNRATED if standing == Standing.TRUSTED and not article.first_hand else standing
+
+
+def decide(score: float | None, standing: Standing, thresholds: Thresholds) -> tuple[Status, bool]:
+    """The status, and whether an editor should look. `score` is None where the model abstained."""
+    if standing == Standing.BLOCKED:
+        # The operator has already decided, so these do not fill the queue.
+        return Status.HELD, False
+    if standing == Standing.TRUSTED:
+        return Status.SHOWN, score is not None and score >= thresholds.trusted
+    flagged = score is None or score >= (thresholds.low if standing == Standing.LOW else thresholds.unrated)
+    return Status.HELD if flagged else Status.SHOWN, flagged
+
+
+def apply(article: Article, thresholds: Thresholds) -> None:
+    """Sets a scored article's status and flag, unless an editor's verdict stands."""
+    if article.status not in DECIDED_BY_EDITORS:
+        article.status, article.flagged = decide(article.score, standing_of(article), thresholds)

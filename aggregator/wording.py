@@ -1,0 +1,59 @@
+"""An article's words: the summary, the digests, and what a change of words does to its status. No I/O."""
+
+import hashlib
+import re
+from collections import Counter
+
+from aggregator.models import Article, Status
+from aggregator.words import words
+
+MAX_TITLE = 500
+MAX_TEXT = 100_000
+MAX_SUMMARY = 320
+# An approval survives edits until together they have changed this share of the words.
+MATERIAL_CHANGE = 0.15
+_SENTENCES = re.compile(r".{120,}(?<![A-Z])(?<![A-Z][a-z])[.!?।][\"'”’]?(?= )")
+_NEGATIONS = frozenset(("no", "not", "never", "t", "false", "fake", "denies"))
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def fingerprint(title: str, text: str) -> str:
+    return digest(" ".join(words(f"{title} {text}")))
+
+
+def summarise(title: str, text: str) -> str:
+    """The opening of the text, to the end of a sentence where one is near."""
+    opening = " ".join(text[: len(title) + 4 * MAX_SUMMARY].split())
+    if opening.rstrip(".") == title.rstrip("."):
+        return ""
+    if len(opening) <= MAX_SUMMARY:
+        return opening
+    if sentences := _SENTENCES.match(opening[: MAX_SUMMARY + 1]):
+        return sentences[0]
+    return opening[:MAX_SUMMARY].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def change(before: str, after: str) -> float:
+    """The share of words that differ, from 0 to 1."""
+    old, new = Counter(words(before)), Counter(words(after))
+    return 1 - (old & new).total() / max(old.total(), new.total(), 1) if old != new else 0.0
+
+
+def _headline_reversed(before: str, after: str) -> bool:
+    return _NEGATIONS.intersection(words(before)) != _NEGATIONS.intersection(words(after))
+
+
+def reword(article: Article, title: str, summary: str, text: str) -> None:
+    """Readers never get words that have not been scored, and only an editor lifts a rejection."""
+    if article.status == Status.APPROVED:
+        article.drift += max(change(article.text, text), change(article.title, title) / 2)
+        if article.drift > MATERIAL_CHANGE or _headline_reversed(article.title, title):
+            article.status, article.drift = Status.PENDING, 0
+    elif article.status != Status.REJECTED and (title, summary) != (article.title, article.summary):
+        article.status = Status.PENDING
+    article.title, article.summary, article.text = title, summary, text
+    article.fingerprint = fingerprint(title, text)
+    article.queue()

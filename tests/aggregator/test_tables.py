@@ -1,0 +1,127 @@
+import csv
+import gzip
+import io
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from aggregator import tables
+from aggregator.table_dates import TimeColumn
+from aggregator.tables import BadFile, parse_rows, read_rows
+
+CLEAN = 'url,title\nhttps://a.example/1,"Café opens, at last"\n'
+
+
+def values(data, required=("url",)):
+    data = data.encode() if isinstance(data, str) else data
+    return [(row.text("url"), row.text("title")) for row in parse_rows(Path("news.csv"), data, required)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("windows-1252"),
+        "URL; Title \nhttps://a.example/1;Café opens, at last\n;\n\n",
+        "sep=;\nurl;title\nhttps://a.example/1;Café opens, at last",
+        "url\ttitle\t\t\nhttps://a.example/1\tCafé opens, at last\t\t\n",
+        "Articles, March\n\n" + CLEAN,
+        CLEAN + "url,title\n",
+        '\n{"URL": "https://a.example/1", "title": "Café opens, at last"}\r\n\r\n',
+        '[\n {"url": "https://a.example/1",\n  "title": "Café opens, at last"}\n]',
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(data):
+    assert values(data) == [("https://a.example/1", "Café opens, at last")]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("link,title\na,b\n", "line 1: no column is headed url"),
+        ("url,title,Title\na,b,c\n", "line 1: two columns are headed title"),
+        ('url,title\na,"two\nlines"\nb,one, two\n', "line 4: more cells"),
+        ('url,title\na,b\nc,"never closed\nd,e\n', "line 3: a quotation mark"),
+        ('{"url": "a"}\n\n{"url": \n', "line 3: this is not valid JSON"),
+        ('{"url": "a"}\n7\n', "line 2: each record should be a JSON object"),
+        ('{"url": "a"}\n{"title": "b"}\n', "line 2: there is no url"),
+        ('{"url": ["a"]}', "line 1: url should be text"),
+        ('{"url": ' + "[" * 100_000, "line 1: this is not valid JSON"),
+        (b"PK\x03\x04...", "save it as CSV"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_bad_file_names_the_line_and_the_cause(data, message):
+    with pytest.raises(BadFile, match=message):
+        values(data)
+
+
+def test_gzip_is_known_by_its_content_and_limited_once_unpacked(tmp_path, monkeypatch):
+    path = tmp_path / "news"
+    path.write_bytes(gzip.compress(CLEAN.encode() * 100))
+    assert len(list(read_rows(path))) == 100
+
+    monkeypatch.setattr(tables, "MAX_BYTES", 1000)
+    with pytest.raises(BadFile, match="holds more than"):
+        read_rows(path)
+
+    path.write_bytes(gzip.compress(CLEAN.encode())[:-12])
+    with pytest.raises(BadFile, match="cut short"):
+        read_rows(path)
+    with pytest.raises(BadFile, match="No such file"):
+        read_rows(tmp_path / "absent")
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0")), max_size=4), st.sampled_from(",;\t|"))
+def test_any_text_survives_either_format(titles, separator):
+    rows = [(f"https://a.example/{number}", title) for number, title in enumerate(titles)]
+    table = io.StringIO(newline="")
+    csv.writer(table, delimiter=separator).writerows([("url", "title"), *rows])
+    lines = "\n".join(json.dumps({"url": url, "title": title}, ensure_ascii=False) for url, title in rows)
+
+    assert values(table.getvalue()) == values(lines) == [(url, title.strip()) for url, title in rows]
+
+
+def times(*cells):
+    rows = list(parse_rows(Path("news.csv"), "\n".join(("published;url", *cells)).encode()))
+    column = TimeColumn("published", rows)
+    return [column.read(row) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2026-03-04T06:00:00Z"],
+        ["2026-03-04 11:30:00+05:30"],
+        ["Wed, 04 Mar 2026 11:30:00 IST"],
+        ["04/03/2026 06:00", "25/03/2026 06:00"],
+        ["3/4/26 6:00 AM", "3/25/26 6:00 AM"],
+        ["04.03.2026 06:00"],
+        ["46085,25"],
+        ["1772604000"],
+        ["1772604000000"],
+    ],
+)
+def test_times_are_read_in_any_certain_spelling(cells):
+    assert times(*cells)[0] == datetime(2026, 3, 4, 6, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["04/03/2026"], "line 2: .* day or its month first"),
+        (["25/03/2026", "03/25/2026"], "day or its month first"),
+        (["2026-03-04", "yesterday"], "line 3: published is 'yesterday'"),
+    ],
+)
+def test_an_uncertain_time_is_never_guessed(cells, message):
+    with pytest.raises(BadFile, match=message):
+        times(*cells)

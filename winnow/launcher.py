@@ -1,0 +1,106 @@
+"""Runs the web server and the worker side by side, and keeps them running."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from django.conf import settings
+
+# Work in hand is safe in the database, so a stop need not wait for it.
+STOP_SECONDS = 3
+# A process that dies this soon after its start, this many times running, will not get better.
+SHORT_LIFE_SECONDS = 10
+SHORT_LIVES = 3
+
+
+class LaunchError(Exception):
+    pass
+
+
+@dataclass
+class Child:
+    name: str
+    arguments: Sequence[str]
+    files: Sequence[int] = ()
+    process: subprocess.Popen[bytes] = field(init=False)
+    started: float = 0
+    short_lives: int = 0
+
+    def start(self) -> None:
+        self.started = time.monotonic()
+        # The pipe is how the child learns that the launcher is gone, however that came about.
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "winnow", *self.arguments, "--attached"],
+            cwd=settings.BASE_DIR,
+            stdin=subprocess.PIPE,
+            pass_fds=self.files,
+            start_new_session=True,
+        )
+
+    def revive(self, say: Callable[[str], None]) -> None:
+        if self.process.poll() is None:
+            return
+        self.short_lives = self.short_lives + 1 if time.monotonic() - self.started < SHORT_LIFE_SECONDS else 0
+        if self.short_lives >= SHORT_LIVES:
+            raise LaunchError(f"The {self.name} keeps stopping; its messages are above.")
+        say(f"The {self.name} stopped (exit status {self.process.returncode}); starting it again.")
+        self.end()
+        self.start()
+
+    def end(self) -> None:
+        """Ends the process and any that it started."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except (OSError, OverflowError) as error:
+        raise LaunchError(f"Cannot listen on {host}, port {port} ({error}). Choose another with --port.") from error
+
+
+def supervise(children: Sequence[Child], say: Callable[[str], None]) -> None:
+    """Returns after Ctrl-C or a signal to stop, once every child has ended."""
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    for child in children:
+        child.start()
+    try:
+        while not stopping.wait(0.5):
+            for child in children:
+                child.revive(say)
+    finally:
+        _stop(children)
+
+
+def _stop(children: Sequence[Child]) -> None:
+    for child in children:
+        child.process.terminate()
+    deadline = time.monotonic() + STOP_SECONDS
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.process.wait(max(deadline - time.monotonic(), 0))
+        child.end()
+
+
+def end_with_launcher() -> None:
+    """Called in a child, so that a launcher that is killed leaves nothing behind."""
+
+    def watch() -> None:
+        while os.read(0, 1):
+            pass
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
