@@ -1,0 +1,22 @@
+"""Cuts a headline or a summary into words and punctuation, keeping the capitals that give names away."""
+
+import re
+
+from aggregator.words import MARKS, plain
+
+# News says who and what at the top. Further down come passing mentions and "also read" links.
+LEAD_CHARACTERS = 500
+
+_TOKEN = re.compile(rf"(?:O')?\w[\w{MARKS}]*(?:&[A-Z]\b)?|[^\w\s]|\n")
+_INITIALS = re.compile(r"[A-Z](?<!\w[A-Z])\.(?:[A-Z]\b\.?)*")
+_ADDRESS = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com\S+")
+
+
+def tokenise(text: str) -> list[str]:
+    """Initials lose their stops, so "U.S." is "US" and "M.K. Stalin" is "MK Stalin"."""
+    if len(text) > LEAD_CHARACTERS:
+        text = text[:LEAD_CHARACTERS].rpartition(" ")[0]
+    text = plain(text).replace("’", "'")
+    if "/" in text or "www." in text:
+        text = _ADDRESS.sub("|", text)
+    return _TOKEN.findall(_INITIALS.sub(lambda initials: initials[0].replace(".", ""), text))

@@ -1,0 +1,115 @@
+"""Fits the category model. Needs scikit-learn, which serving does not."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.metrics import f1_score
+from sklearn.naive_bayes import ComplementNB
+from sklearn.svm import LinearSVC
+
+from aggregator.topics.model import SUBJECTS, Features, Floats, Model, number, pair_codes, reading
+
+MIN_ARTICLES_FOR_WORD = 2
+MIN_ARTICLES_FOR_PAIR = 3
+# Naive Bayes trusts rare words more than the SVM does, and their sum beats either.
+BAYES_WEIGHT = 0.3
+VALIDATION_ONE_IN = 6
+
+_SECTION_NAMES = {
+    "india": "india india-news cities city",
+    "world": "world world-news international us us-news uk uk-news australia-news",
+    "general": "politics national nation crime elections",
+    "business": "business markets market money economy companies finance industry personal-finance",
+    "science": "science space science-news science-environment",
+    "technology": "technology tech gaming games gadgets mobiles",
+    "entertainment": "entertainment tvshowbiz showbiz bollywood movies tv film music celebrity celebrity-news",
+    "sports": "sport sports cricket football nfl nba",
+    "health": "health health-news health-fitness",
+}
+SECTIONS = {name: category for category, names in _SECTION_NAMES.items() for name in names.split()}
+LABELS = tuple(_SECTION_NAMES)
+
+
+class TooFewExamples(ValueError):
+    pass
+
+
+class Example(NamedTuple):
+    """`section` is the label that the publisher's own address implies, or ""."""
+
+    title: str
+    text: str
+    label: str
+    section: str
+    host: str
+
+    @classmethod
+    def at(cls, url: str, title: str, text: str, label: str) -> "Example":
+        address = urlsplit(url.lower())
+        named = [SECTIONS[part] for part in address.path.split("/")[:-1] if part in SECTIONS]
+        # In /news/uk/football/ the subject says more than the place.
+        section = min(named, key=lambda name: subject_of(name) == "general", default="")
+        return cls(title, text, label, section, address.netloc.removeprefix("www."))
+
+    @property
+    def subject(self) -> str:
+        """Subject feeds carry stray general news, such as a town's weather under Health. The section shows it up."""
+        stray = subject_of(self.section) == "general" and self.label != "science"
+        return "general" if stray else subject_of(self.label)
+
+    @property
+    def region(self) -> str:
+        return next((name for name in (self.label, self.section) if name in ("india", "world")), "")
+
+    @property
+    def held_out(self) -> bool:
+        """By publisher, so that validation does not reward knowing a house style."""
+        return zlib.crc32((self.host or self.title).encode()) % VALIDATION_ONE_IN == 1
+
+
+def subject_of(label: str) -> str:
+    return "general" if label in ("india", "world") else label
+
+
+def train(examples: Sequence[Example]) -> Model:
+    subjects = np.array([SUBJECTS.index(example.subject) for example in examples])
+    regions = np.array([example.region for example in examples])
+    if missing := {*SUBJECTS, "india", "world"} - {SUBJECTS[index] for index in subjects} - set(regions):
+        raise TooFewExamples(f"There are no examples of {', '.join(sorted(missing))}.")
+    readings = [reading(example.title, example.text) for example in examples]
+    features = _choose_features(readings)
+    rows, columns, values = features.of(readings)
+    matrix = csr_matrix((values, (rows, columns)), shape=(len(readings), len(features.idf)))
+    subject = _svm().fit(matrix, subjects)
+    bayes = ComplementNB(alpha=0.1).fit(matrix, subjects).feature_log_prob_
+    region = _svm(class_weight="balanced").fit(matrix[regions != ""], regions[regions != ""] == "india")
+    weights = np.vstack([subject.coef_ + BAYES_WEIGHT * (bayes - bayes.mean(axis=0)), region.coef_])
+    return Model(features, weights.astype(np.float32), np.r_[subject.intercept_, region.intercept_].astype(np.float32))
+
+
+def macro_f1(examples: Sequence[Example], given: Sequence[str]) -> float:
+    truth = [subject_of(example.label) for example in examples]
+    return round(float(f1_score(truth, [subject_of(label) for label in given], average="macro")), 4)
+
+
+def _svm(**options: Any) -> Any:
+    return LinearSVC(C=0.3, tol=0.01, dual=True, random_state=0, **options)
+
+
+def _choose_features(readings: Sequence[Sequence[str]]) -> Features:
+    articles = Counter(word for one in readings for word in set(one))
+    kept = sorted(word for word, count in articles.items() if count >= MIN_ARTICLES_FOR_WORD)
+    vocabulary = {word: index for index, word in enumerate(kept)}
+    rows, codes = pair_codes(*number(readings, vocabulary), len(kept))
+    pairs, counts = np.unique(np.unique(codes * len(readings) + rows) // len(readings), return_counts=True)
+    frequent = counts >= MIN_ARTICLES_FOR_PAIR
+    if not frequent.any():
+        raise TooFewExamples("The examples have too few words in common to learn from.")
+    in_articles = np.r_[[articles[word] for word in kept], counts[frequent]]
+    idf: Floats = (1 + np.log(len(readings) / in_articles)).astype(np.float32)
+    return Features(vocabulary, pairs[frequent], idf)
