@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from aggregator.bulk import update_rows
+from aggregator.grouping.outlets import independent_outlets
 from aggregator.models import Article, Standing, Status, Story
 
 TAGS_ON_CARD = 4
@@ -32,7 +33,7 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
     if not coverage:
         return Story(pk=story_id)
     lead = max(coverage, key=_fitness_to_lead)
-    outlets = len({article.publisher_id for article in coverage})
+    outlets = independent_outlets(coverage)
     # The middle report dates the story, so that one late follow-up does not bring it back as new.
     middle = coverage[(len(coverage) - 1) // 2].published
     return Story(

@@ -1,0 +1,84 @@
+"""Decides which story each new article belongs to, and which stories have turned out to be one. No I/O."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from aggregator.grouping.model import Array, Model
+from aggregator.grouping.profiles import Profiles, row_norms, unit
+from aggregator.grouping.similarity import WINDOW, Comparison, in_context
+
+# The work on a batch grows with the square of its size.
+BATCH = 250
+CANDIDATES_EACH = 3
+# Mean of the two cosines, well below that of any pair that the model would join.
+LEAST_LIKENESS = 0.2
+ROWS_AT_ONCE = 64
+
+
+def batches(moments: Array) -> Iterator[Array]:
+    """The articles' places, oldest first, in runs that are close enough in time to share a window."""
+    order = np.argsort(moments, kind="stable")
+    while len(order):
+        size = np.searchsorted(moments[order[:BATCH]], moments[order[0]] + WINDOW, "right")
+        yield order[:size]
+        order = order[size:]
+
+
+def cluster(profiles: Profiles, known: int, model: Model) -> tuple[Array, Array]:
+    """The first `known` profiles are stories and the rest new articles.
+
+    Returns the rows that changed, in order, and the number of each one's group.
+    """
+    profiles = in_context(profiles)
+    rows = np.concatenate((_candidates(profiles, known), np.arange(known, len(profiles))))
+    leaders = _agglomerate(Comparison(profiles[rows]), model)
+    changed = (rows >= known) | (np.bincount(leaders)[leaders] > 1)
+    return rows[changed], np.unique(leaders[changed], return_inverse=True)[1]
+
+
+def _candidates(profiles: Profiles, known: int) -> Array:
+    """The few stories most like each new article. Only these are weighed in full."""
+    if known <= CANDIDATES_EACH:
+        return np.arange(known)
+    meanings, norms = unit(profiles.meanings), row_norms(profiles.terms)
+    likeness = (profiles.terms[:known] @ profiles.terms[known:].T).toarray()
+    likeness /= norms[:known, None]
+    likeness += meanings[:known] @ meanings[known:].T
+    likeness = np.ascontiguousarray(likeness.T)
+    articles, found = np.arange(len(likeness)), []
+    for _ in range(CANDIDATES_EACH):
+        best = likeness.argmax(axis=1)
+        found.append(best[likeness[articles, best] > 2 * LEAST_LIKENESS])
+        likeness[articles, best] = 0
+    return np.unique(np.concatenate(found))
+
+
+def _agglomerate(comparison: Comparison, model: Model) -> Array:
+    """Joins the likeliest pair until none passes the threshold. Returns the row that each row ended up in."""
+    size = len(comparison.counts)
+    scores = np.concatenate(
+        [_scores(comparison, slice(start, start + ROWS_AT_ONCE), model) for start in range(0, size, ROWS_AT_ONCE)]
+    )
+    np.fill_diagonal(scores, -np.inf)
+    leaders, joined = np.arange(size), np.zeros(size, bool)
+    # Each row's best score when it was last looked at, which a later join may have lowered.
+    hopes = scores.max(axis=1)
+    while hopes[row := int(hopes.argmax())] >= model.threshold:
+        other = int(scores[row].argmax())
+        if scores[row, other] < hopes[row]:
+            hopes[row] = scores[row, other]
+            continue
+        comparison.join(row, other)
+        leaders[leaders == other], joined[other] = row, True
+        fresh = _scores(comparison, slice(row, row + 1), model)[0]
+        fresh[joined] = fresh[row] = scores[:, other] = hopes[other] = -np.inf
+        scores[row] = scores[:, row] = fresh
+        hopes[row] = fresh.max()
+    return leaders
+
+
+def _scores(comparison: Comparison, rows: slice, model: Model) -> Array:
+    scores: Array = np.einsum("k,kij->ij", model.weights, comparison.evidence(rows))
+    scores[comparison.barred(rows)] = -np.inf
+    return scores

@@ -1,0 +1,171 @@
+"""Reports as numbers. A story's profile is the sum of its articles', so stories grow and merge by addition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from itertools import chain
+from typing import NamedTuple, Self
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from aggregator.grouping.editions import KINDS, editions
+from aggregator.grouping.model import Array, Lexicon
+from aggregator.words import words
+
+DIMENSIONS = 128
+OPENING_CHARACTERS = 500
+HEADLINE_WEIGHT = 2.0
+TAG_WEIGHT = 0.5
+TERMS_KEPT = 128
+
+# A term's column is a hash, whose last two bits say what kind of term it is.
+COLUMNS = 2**21
+WORD, NAME, NUMBER = range(3)
+UNKNOWN_RARITY = 10.0
+# The lexicon is English, and would take these for rare names.
+HINDI_PARTICLES = frozenset(words("का की के को में से पर ने और है हैं था थी थे भी ही यह वह इस एक लिए कि तो हो कर बाद नहीं क्या"))
+
+HEAD = np.dtype([("count", "<f4"), ("length", "<f4"), ("editions", "<i4", len(KINDS)), ("meaning", "<f2", DIMENSIONS)])
+TERM = np.dtype([("column", "<i4"), ("weight", "<f2")])
+
+
+class Report(NamedTuple):
+    title: str
+    text: str
+    tags: Sequence[str]
+    published: datetime
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """One row for each article or story."""
+
+    counts: Array
+    # Means: of the time in seconds, and of the logarithm of the number of words.
+    moments: Array
+    lengths: Array
+    pinned: Array
+    editions: Array
+    # Sums of unit vectors.
+    meanings: Array
+    terms: sparse.csr_array
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def __add__(self, other: Self) -> Self:
+        *plain, terms = zip(vars(self).values(), vars(other).values(), strict=True)
+        return type(self)(*map(np.concatenate, plain), sparse.vstack(terms, format="csr"))  # type: ignore[call-arg]
+
+    def pooled(self, groups: Array) -> Self:
+        """Row N of the result stands for all the rows whose group is N."""
+        members = sparse.csr_array((np.ones(len(self), np.float32), (groups, np.arange(len(self)))))
+        counts = members @ self.counts
+        named = np.zeros((len(counts), len(KINDS)), np.int32)
+        np.maximum.at(named, groups, self.editions)
+        moments, lengths = (members @ (mean * self.counts) / counts for mean in (self.moments, self.lengths))
+        pinned = members @ self.pinned > 0
+        return type(self)(counts, moments, lengths, pinned, named, members @ self.meanings, members @ self.terms)
+
+    def pack(self) -> list[bytes]:
+        """Keeps each story's heaviest terms, so that a profile's size has a bound."""
+        heads = np.empty(len(self), HEAD)
+        heads["count"], heads["length"], heads["editions"] = self.counts, self.lengths, self.editions
+        heads["meaning"] = self.meanings / self.counts[:, None]
+        terms = np.empty(self.terms.nnz, TERM)
+        terms["column"] = self.terms.indices
+        terms["weight"] = self.terms.data / np.repeat(self.counts, np.diff(self.terms.indptr))
+        return [
+            head.tobytes() + (row[np.argsort(row["weight"])[-TERMS_KEPT:]] if len(row) > TERMS_KEPT else row).tobytes()
+            for head, row in zip(heads, np.split(terms, self.terms.indptr[1:-1]), strict=True)
+        ]
+
+    @classmethod
+    def unpack(cls, packed: Sequence[bytes], moments: Sequence[int], pinned: Sequence[bool]) -> Self:
+        heads = np.frombuffer(b"".join(row[: HEAD.itemsize] for row in packed), HEAD)
+        terms = np.frombuffer(b"".join(row[HEAD.itemsize :] for row in packed), TERM)
+        sizes = np.array([(len(row) - HEAD.itemsize) // TERM.itemsize for row in packed], int)
+        counts = heads["count"]
+        weights = terms["weight"] * np.repeat(counts, sizes)
+        matrix = _rows(weights, terms["column"].copy(), sizes, COLUMNS)
+        meanings = heads["meaning"] * counts[:, None]
+        times = np.array(moments, float)
+        return cls(counts, times, heads["length"], np.array(pinned, bool), heads["editions"], meanings, matrix)
+
+
+def profile(reports: Sequence[Report], lexicon: Lexicon) -> Profiles:
+    parts = [(words(r.title), words(opening(r.text)), [f"#{slug}" for slug in r.tags]) for r in reports]
+    sizes = np.array([[len(part) for part in three] for three in parts], int).reshape(-1, 3)
+    places: dict[str, int] = {}
+    tokens = [places.setdefault(token, len(places)) for token in chain.from_iterable(chain.from_iterable(parts))]
+    emphasis = np.repeat(np.tile(np.float32([HEADLINE_WEIGHT, 1, TAG_WEIGHT]), len(parts)), sizes.ravel())
+    counts = _rows(emphasis, np.array(tokens, np.int32), sizes.sum(axis=1), len(places))
+    counts.sum_duplicates()
+    counts.data = np.log1p(counts.data)
+    columns, rarity, vectors = _look_up(list(places), lexicon)
+    terms = counts @ _rows(rarity, columns, np.ones(len(places), int), COLUMNS)
+    return Profiles(
+        counts=np.ones(len(reports), np.float32),
+        moments=np.array([report.published.timestamp() for report in reports]),
+        lengths=np.log1p(sizes[:, :2].sum(axis=1), dtype=np.float32),
+        pinned=np.zeros(len(reports), bool),
+        editions=np.array([editions(r.title, r.published) for r in reports], np.int32).reshape(-1, len(KINDS)),
+        meanings=unit(counts @ vectors),
+        terms=unit_rows(terms),
+    )
+
+
+def unit(vectors: Array) -> Array:
+    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return scaled
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    sizes = np.diff(matrix.indptr)
+    return _rows(matrix.data / np.repeat(row_norms(matrix), sizes), matrix.indices, sizes, matrix.shape[1])
+
+
+def row_norms(matrix: sparse.csr_array) -> Array:
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    norms: Array = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]) + 1e-12, dtype=np.float32)
+    return norms
+
+
+def opening(text: str) -> str:
+    return text if len(text) <= OPENING_CHARACTERS else text[:OPENING_CHARACTERS].rpartition(" ")[0]
+
+
+def _rows(values: Array, columns: Array, sizes: Array, width: int) -> sparse.csr_array:
+    starts = np.concatenate(([0], np.cumsum(sizes))).astype(np.int32)
+    return sparse.csr_array((values, columns, starts), shape=(len(sizes), width))
+
+
+def _look_up(tokens: Sequence[str], lexicon: Lexicon) -> tuple[Array, Array, Array]:
+    """Each token's column, rarity and meaning."""
+    rows = np.array([lexicon.rows.get(token, -1) for token in tokens], int)
+    kinds = np.where(lexicon.is_name[rows], NAME, WORD)
+    kinds[[token[0].isdigit() for token in tokens]] = NUMBER
+    rarity = lexicon.rarity[rows].astype(np.float32)
+    vectors = lexicon.vectors[rows] * lexicon.scales[rows, None]
+    # A word that the lexicon lacks is most often a name. It gets a meaning that is like no other word's.
+    unknown = np.flatnonzero(rows < 0)
+    hashes = np.array([crc32(tokens[place].encode()) for place in unknown], int)
+    kinds[unknown] = np.maximum(kinds[unknown], NAME)
+    rarity[unknown] = [1 if tokens[place] in HINDI_PARTICLES else UNKNOWN_RARITY for place in unknown]
+    strength = rarity[unknown] / UNKNOWN_RARITY * [tokens[place][0] != "#" for place in unknown]
+    vectors[unknown] = _signs()[hashes % 1024] * _signs()[hashes // 1024 % 1024] * strength[:, None] / DIMENSIONS**0.5
+    rows[unknown] = len(lexicon.rarity) + hashes % (COLUMNS // 4 - len(lexicon.rarity))
+    return (rows * 4 + kinds).astype(np.int32), rarity, vectors
+
+
+@cache
+def _signs() -> Array:
+    """RandomState, unlike the newer generators, promises the same numbers in every release."""
+    signs: Array = np.random.RandomState(0).choice(np.int8([-1, 1]), (1024, DIMENSIONS))
+    return signs

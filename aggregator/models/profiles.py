@@ -1,0 +1,16 @@
+from django.db import models
+
+
+class StoryProfile(models.Model):
+    """What grouping knows of a story, held articles included. `aggregator.grouping` alone reads and writes it."""
+
+    story = models.OneToOneField("aggregator.Story", models.CASCADE, primary_key=True, related_name="+")
+    # The mean of its articles' times, in seconds since 1970.
+    moment = models.BigIntegerField(db_index=True)
+    pinned = models.BooleanField(default=False, help_text="An editor split this story from another.")
+    # The model that wrote `packed`. Under any other, it is worked out again from the story's articles.
+    written_by = models.CharField(max_length=16, blank=True)
+    packed = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return f"Profile of story {self.story_id}"
