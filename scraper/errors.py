@@ -28,6 +28,8 @@ class BadStatus(ScraperError):
 class NotYet(ScraperError):
     """Nothing is broken, but the request must wait. The caller reschedules it: workers never sleep."""
 
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: str, seconds: float, asked: bool = False) -> None:
         super().__init__(message)
         self.seconds = seconds
+        # The other end has just asked for the wait, so it applies to everything that we want from there.
+        self.asked = asked

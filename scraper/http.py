@@ -19,6 +19,7 @@ from django.utils import timezone
 from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
 from urllib3.connection import HTTPConnection, HTTPSConnection
+from w3lib.encoding import html_to_unicode
 
 from scraper import guard
 from scraper.dates import parse_date
@@ -56,12 +57,15 @@ class Response:
     # There were redirects, and all were permanent.
     moved: bool = False
 
+    def text(self) -> str:
+        return html_to_unicode(self.headers.get("Content-Type"), self.body)[1]
+
     def require_ok(self) -> "Response":
         if 200 <= self.status < 300:
             return self
         answer = f"{host_of(self.url)} answered {self.status} {_PHRASES.get(self.status, '')}".rstrip()
         if self.status == 429 or (self.status == 503 and "Retry-After" in self.headers):
-            raise NotYet(f"{answer}: it asks Winnow to wait.", self.retry_after())
+            raise NotYet(f"{answer}: it asks Winnow to wait.", self.retry_after(), asked=True)
         meaning = _MEANINGS.get(self.status, "the fault is at its end" if self.status >= 500 else "")
         raise BadStatus(f"{answer}: {meaning}." if meaning else f"{answer}.", self.status)
 

@@ -1,7 +1,8 @@
 """What every kind of source yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +22,27 @@ class Item:
     outlet_domain: str = ""
     # A category slug that the source suggests.
     category: str = ""
+    # Set only for a post on X that stands alone. `text` is then the post unaltered, and `author` the display name.
+    post_id: str = ""
+    author_handle: str = ""
+    author_avatar: str = ""
+    # The post's t.co links, each with the words that X wants shown in its place.
+    post_links: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(slots=True)
+class Harvest:
+    """What one reading of a source gave."""
+
+    items: list[Item] = field(default_factory=list)
+    # The source's name for itself, and the site that it says it belongs to.
+    name: str = ""
+    site_url: str = ""
+    # What was left out, in plain words.
+    warning: str = ""
+    # The source has what it had last time, so no items here does not mean that it is empty.
+    unchanged: bool = False
+    # The fewest seconds until the next poll, where requests are rationed.
+    least_interval: int = 0
+    # Fields of the Source, such as its cursor, that may be saved only once the items are stored.
+    state: dict[str, Any] = field(default_factory=dict)

@@ -1,5 +1,12 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+from scraper.urls import redacted
+
+FROZEN_AFTER = timedelta(days=7)
+EMPTY_POLLS = 3
 
 
 class Source(models.Model):
@@ -7,7 +14,9 @@ class Source(models.Model):
 
     class Kind(models.TextChoices):
         FEED = "feed"
+        SITE = "site"
         NEWSAPI = "newsapi", "NewsAPI"
+        X = "x", "X"
 
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.FEED)
     url = models.CharField(max_length=2000, unique=True)
@@ -18,12 +27,87 @@ class Source(models.Model):
         help_text="The publisher whose own source this is. Empty if it carries others' work.",
     )
     category = models.CharField(max_length=16, blank=True)
+    selector = models.CharField(
+        max_length=500, blank=True, help_text="For a site's section page: a CSS selector that picks the article links."
+    )
     enabled = models.BooleanField(default=True)
 
+    # Where the last poll left off.
+    etag = models.TextField(blank=True, editable=False)
+    last_modified = models.TextField(blank=True, editable=False)
+    digest = models.CharField(max_length=32, blank=True, editable=False)
+    read_in_full_at = models.DateTimeField(null=True, editable=False)
+    cursor = models.CharField(max_length=32, blank=True, editable=False)
+    account_id = models.CharField(max_length=32, blank=True, editable=False)
+
     next_poll_at = models.DateTimeField(default=timezone.now, db_index=True)
+    interval = models.PositiveIntegerField(default=0, editable=False, help_text="Seconds between polls that succeed.")
     last_success_at = models.DateTimeField(null=True, blank=True)
     failures = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
+    warning = models.TextField(blank=True, editable=False, help_text="What the last successful poll left out.")
+    newest_item_at = models.DateTimeField(null=True, editable=False)
+    empty_polls = models.PositiveIntegerField(default=0, editable=False)
+    # Both fade with time, so that their ratio follows about the last week.
+    recent_items = models.FloatField(default=0, editable=False)
+    recent_days = models.FloatField(default=0, editable=False)
 
     def __str__(self) -> str:
-        return self.name or self.url
+        return self.name or self.display_url
+
+    @property
+    def display_url(self) -> str:
+        return redacted(self.url)
+
+    @property
+    def items_a_day(self) -> float:
+        return self.recent_items / max(self.recent_days, 0.25)
+
+    @property
+    def frozen(self) -> bool:
+        """It answers, but has had nothing new for a week."""
+        newest, success = self.newest_item_at, self.last_success_at
+        return bool(newest and success and success - newest > FROZEN_AFTER)
+
+    @property
+    def always_empty(self) -> bool:
+        return self.empty_polls >= EMPTY_POLLS
+
+    def start_afresh(self) -> None:
+        """Forgets where polling left off, as a new address or selector requires. The caller saves."""
+        self.etag = self.last_modified = self.digest = self.cursor = self.account_id = self.error = self.warning = ""
+        self.failures = self.empty_polls = self.interval = 0
+        self.next_poll_at = timezone.now()
+
+
+class Host(models.Model):
+    """When a host or a service may next be asked for anything, shared by every worker."""
+
+    name = models.CharField(max_length=2000, unique=True)
+    next_visit_at = models.DateTimeField(default=timezone.now, db_index=True)
+    paused_until = models.DateTimeField(default=timezone.now)
+    reason = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return redacted(self.name)
+
+
+class RobotsFile(models.Model):
+    origin = models.CharField(max_length=300, unique=True)
+    text = models.TextField(blank=True)
+    fault = models.TextField(blank=True, help_text="Why it could not be read. Nothing may be fetched meanwhile.")
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.origin
+
+
+class Allowance(models.Model):
+    """What has been spent today (UTC) on a service that counts or charges."""
+
+    service = models.CharField(max_length=16, unique=True)
+    day = models.DateField()
+    spent = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.service

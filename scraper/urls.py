@@ -42,6 +42,9 @@ _AMP_PATH = re.compile(
 )
 _AMP_QUERY = re.compile(r"_?(?:is)?amp(?:=(?:1|true)?)?|(?:output(?:type)?|format)=amp|(?:amp_\w+|usqp)=.*", re.I)
 _ESCAPE = re.compile(r"(?:%(?!2[356BFbf]|3[DFdf])[0-9A-Fa-f]{2})+")
+_SECRET = re.compile(
+    r"(?<=://)[^/?#]+(?=@)|(?:(?<=key=)|(?<=token=)|(?<=secret=)|(?<=auth=)|(?<=password=)|(?<=sig=))[^&#]+", re.I
+)
 
 
 class _Parts(NamedTuple):
@@ -69,8 +72,12 @@ def canonical(url: str) -> str:
     return f"https://{_main_edition(host)}{port}{path}{_marked('?', '&'.join(pairs))}{_marked('#', entry)}"
 
 
+def hostname(url: str) -> str:
+    return _split(url).host.strip("[]")
+
+
 def host_of(url: str) -> str:
-    host = _split(url).host.strip("[]")
+    host = hostname(url)
     return host.removeprefix("www.") if host.count(".") > 1 else host
 
 
@@ -98,6 +105,18 @@ def resolve(link: str, base: str) -> str:
         return clean_url(link if link.startswith(("https://", "http://")) else urljoin(base, link)) if link else ""
     except (BadAddress, ValueError):
         return ""
+
+
+def with_web_scheme(address: str) -> str:
+    """An address as people paste it: with feed:// in front, or nothing at all."""
+    address = re.sub(r"^feed:(?=https?:)", "", address.strip(), flags=re.IGNORECASE)
+    address = re.sub(r"^feed://", "http://", address, flags=re.IGNORECASE)
+    return f"https://{address}" if re.match(r"[\w-]+(?:\.[\w-]+)+(?::[0-9]+)?(?:[/?#]|$)", address) else address
+
+
+def redacted(url: str) -> str:
+    """An address fit to show: a private feed's often holds its password or key."""
+    return _SECRET.sub("…", url)
 
 
 @cache

@@ -24,6 +24,10 @@ FETCH_ALLOW = env.names("WINNOW_FETCH_ALLOW")
 NEWSAPI_KEY = env.text("NEWSAPI_KEY")
 NEWSAPI_URL = env.text("WINNOW_NEWSAPI_URL", "https://newsapi.org/v2/")
 NEWSAPI_DAILY_REQUESTS = env.number("WINNOW_NEWSAPI_DAILY_REQUESTS", 100)
+TWITTER_BEARER_TOKEN = env.text("TWITTER_BEARER_TOKEN")
+X_URL = env.text("WINNOW_X_URL", "https://api.x.com/")
+X_DAILY_READS = env.number("WINNOW_X_DAILY_READS", 300)
+POLL_SECONDS = env.number("WINNOW_POLL_SECONDS", 300, minimum=1)
 
 # Screening
 GPU = env.switch("WINNOW_GPU", False)

@@ -1,0 +1,39 @@
+"""Daily limits on services that count or charge. They live in the database, so they hold across workers and restarts."""
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from scraper.models import Allowance
+from scraper.relay import relayed
+
+
+@relayed
+def take(service: str, limit: int, wanted: int = 1, least: int = 1) -> int:
+    """Spends up to `wanted` ahead of the request, and returns how much. Nothing, if less than `least` is left."""
+    today = timezone.now().date()
+    with transaction.atomic():
+        row, _ = Allowance.objects.select_for_update().get_or_create(service=service, defaults={"day": today})
+        spent = row.spent if row.day == today else 0
+        granted = min(wanted, limit - spent)
+        if granted < least:
+            return 0
+        row.day, row.spent = today, spent + granted
+        row.save()
+    return granted
+
+
+@relayed
+def give_back(service: str, amount: int) -> None:
+    rows = Allowance.objects.filter(service=service, day=timezone.now().date(), spent__gte=amount)
+    rows.update(spent=F("spent") - amount)
+
+
+def spent_today(service: str) -> int:
+    row = Allowance.objects.filter(service=service, day=timezone.now().date()).first()
+    return row.spent if row else 0
+
+
+def seconds_to_renewal() -> float:
+    now = timezone.now()
+    return 86400 - (now.hour * 3600 + now.minute * 60 + now.second)

@@ -1,0 +1,241 @@
+"""Reads RSS, Atom, RDF and JSON feeds. No I/O."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from lxml import etree
+
+from scraper import google_news, loose_json
+from scraper.dates import parse_date
+from scraper.errors import Unreadable
+from scraper.http import Response
+from scraper.items import Harvest, Item
+from scraper.markup import Element, parse_xml, root_name
+from scraper.text import make_title, one_line, plain_line, plain_text, tidy
+from scraper.urls import host_of, resolve
+
+_ROOTS = ("rss", "feed", "rdf", "channel")
+# A feed's own vocabularies go without a prefix. Any other is ignored, so that itunes:title is not taken for the title.
+_PREFIXES = (
+    ("search.yahoo.com/mrss", "media:"),
+    ("purl.org/dc/", "dc:"),
+    ("purl.org/rss/1.0/modules/content", "content:"),
+    ("feedburner/ext", "feedburner:"),
+    ("purl.org/rss/1.0/modules", "other:"),
+    *(
+        (mark, "")
+        for mark in ("/2005/atom", "purl.org/atom", "purl.org/rss", "netscape.com/", "userland.com/", "/tech/rss")
+    ),
+)
+_DATES = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "updated", "modified", "dc:modified")
+_BODIES = ("content:encoded", "content", "description", "summary", "dc:description", "media:description")
+_ENTRY_START = re.compile(r"<(?:item|entry)[\s>]")
+_IMAGE = re.compile(r"""<img\b[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*""", re.IGNORECASE)
+_NOT_A_PICTURE = re.compile(r"""(?:width|height)=["']?[01]\b|feedburner|feedsportal|pixel|/emoji/|\.gif\b""", re.I)
+_NOT_AN_IMAGE_FILE = re.compile(r"\.(?:mp[34]|m4[av]|m3u8|webm|mov|ogg|pdf)\b", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"\s*(?:The post .{1,300} (?:appeared first|first appeared) on .{1,100}|\[contains quote post .*\])$"
+)
+_ADDRESS_AND_NAME = re.compile(r"\S+@\S+ \((.+)\)")
+
+
+@dataclass(slots=True)
+class _Entry:
+    """An entry's links and words in any format, before it is known to be usable."""
+
+    url: str
+    title: str
+    text: str
+    dates: Iterable[str]
+    guid: str
+    author: str
+    image: str
+    outlet: str = ""
+    outlet_url: str = ""
+
+
+def is_feed(document: str) -> bool:
+    return document.lstrip().startswith("{") or root_name(document) in _ROOTS
+
+
+def parse_feed(response: Response) -> Harvest:
+    """Every entry that has a link and some words, in order. The warning counts the others."""
+    document = response.text()
+    if not is_feed(document):
+        what = "a web page" if root_name(document) in ("html", "head") else "something else" if document else "nothing"
+        raise Unreadable(f"{host_of(response.url)} sent {what} instead of a feed.")
+    read = _read_json if document.lstrip().startswith("{") else _read_xml
+    return read(document, response.url)
+
+
+def _harvest(entries: list[_Entry], listed: int, name: str, site_url: str) -> Harvest:
+    usable = [entry for entry in entries if entry.url and (entry.title or entry.text)]
+    if listed and not usable:
+        raise Unreadable(f"None of the feed's {listed} entries has both a link and some words.")
+    guids = Counter(entry.guid for entry in usable)
+    items = [_item(entry, entry.guid if guids[entry.guid] == 1 else "") for entry in usable]
+    lost = listed - len(items)
+    warning = (
+        f"{lost} of {listed} entries were left out: they are damaged, or have no link or no words." if lost > 0 else ""
+    )
+    return Harvest(items, name=name, site_url=site_url, warning=warning)
+
+
+def _item(entry: _Entry, guid: str) -> Item:
+    text = entry.text[:-500] + _FOOTER.sub("", entry.text[-500:])
+    named = _ADDRESS_AND_NAME.fullmatch(entry.author[:200])
+    item = Item(
+        url=entry.url,
+        title=entry.title or make_title(text or entry.text),
+        text=text,
+        published=next(filter(None, map(parse_date, filter(None, entry.dates))), None),
+        guid=guid,
+        author=named[1] if named else entry.author,
+        image=entry.image,
+    )
+    if google_news.is_link(entry.url):
+        return google_news.attributed(replace(item, outlet=entry.outlet), entry.outlet_url)
+    return item
+
+
+def _read_json(document: str, base: str) -> Harvest:
+    feed = loose_json.load(document)
+    if not isinstance(feed.get("items"), list):
+        raise Unreadable(f"{host_of(base)} sent JSON that is damaged, or is not a JSON Feed.")
+    entries = [_json_entry(entry, base) for entry in loose_json.objects(feed["items"])]
+    name, home = loose_json.text(feed, "title"), loose_json.text(feed, "home_page_url")
+    return _harvest(entries, len(feed["items"]), plain_line(name), resolve(home, base))
+
+
+def _json_entry(entry: loose_json.Object, base: str) -> _Entry:
+    def field(*names: str) -> str:
+        return loose_json.text(entry, *names)
+
+    authors = loose_json.objects(entry.get("authors") or entry.get("author"))
+    return _Entry(
+        url=resolve(field("url", "external_url"), base) or resolve(field("id"), ""),
+        title=plain_line(field("title")),
+        text=plain_text(field("content_html")) or tidy(field("content_text", "summary")),
+        dates=(field("date_published"), field("date_modified")),
+        guid=field("id"),
+        author=one_line(", ".join(loose_json.text(author, "name") for author in authors)),
+        image=resolve(field("image", "banner_image") or _first_picture(field("content_html")), base),
+    )
+
+
+def _read_xml(document: str, base: str) -> Harvest:
+    root, mended = parse_xml(document)
+    listed = 0
+    if mended:
+        listed = len(_ENTRY_START.findall(document))
+        # An entry that breaks off may hold half a link.
+        end = max(document.rfind("</item>"), document.rfind("</entry>"), 0)
+        if unfinished := _ENTRY_START.search(document, end):
+            root, _ = parse_xml(document[: unfinished.start()])
+    if root is None or (mended and not len(root)):
+        raise Unreadable(f"The feed from {host_of(base)} is too damaged to read.")
+    entries = [
+        _xml_entry(_Fields(node), base) for node in root.iter("{*}item", "{*}entry") if not _name(node.tag).count(":")
+    ]
+    channel = _Fields(next(root.iter("{*}channel"), root))
+    return _harvest(entries, max(listed, len(entries)), plain_line(channel.text("title")), _link(channel, base))
+
+
+class _Fields(dict[str, list[Element]]):
+    """An element's children, by their usual names."""
+
+    def __init__(self, node: Element) -> None:
+        self.node = node
+        self._add(node)
+
+    def _add(self, parent: Element) -> None:
+        for child in parent:
+            name = _name(child.tag)
+            self.setdefault(name, []).append(child)
+            if name in ("media:group", "media:content"):
+                self._add(child)
+
+    def text(self, *names: str) -> str:
+        for name in names:
+            for node in self.get(name, ()):
+                if content := _content(node):
+                    return content
+        return ""
+
+
+@lru_cache(maxsize=1024)
+def _name(tag: str) -> str:
+    namespace, _, name = tag.lower().rpartition("}")
+    return next((prefix for mark, prefix in _PREFIXES if mark in namespace), "other:") + name if namespace else name
+
+
+def _content(node: Element) -> str:
+    if len(node):
+        return (
+            html.escape(node.text or "") + "".join(etree.tostring(part, encoding="unicode") for part in node)
+        ).strip()
+    content = (node.text or "").strip()
+    return html.escape(content, quote=False) if node.get("type") == "text" else content
+
+
+def _xml_entry(fields: _Fields, base: str) -> _Entry:
+    base = resolve(fields.node.base or "", base) or base
+    body = max((fields.text(name) for name in _BODIES if name in fields), key=len, default="")
+    source = fields["source"][0] if "source" in fields else None
+    return _Entry(
+        url=_link(fields, base) or _spare_link(fields, base),
+        title=plain_line(fields.text("title", "dc:title", "media:title")),
+        text=plain_text(body) or plain_text(fields.text("description", "summary")),
+        dates=(fields.text(name) for name in _DATES if name in fields),
+        guid=fields.text("guid", "id"),
+        author=plain_line(fields.text("dc:creator") or _author(fields)),
+        image=resolve(_image(fields) or _first_picture(body), base),
+        outlet="" if source is None else plain_line(source.text or ""),
+        outlet_url="" if source is None else source.get("url", ""),
+    )
+
+
+def _link(fields: _Fields, base: str) -> str:
+    pages = [node for node in fields.get("link", ()) if node.get("rel", "alternate") == "alternate"]
+    pages.sort(key=lambda node: "html" not in node.get("type", "html"))
+    links = (fields.text("feedburner:origlink"), *(node.get("href") or node.text or "" for node in pages))
+    return next(filter(None, (resolve(link.replace("&amp;", "&"), base) for link in links)), "")
+
+
+def _spare_link(fields: _Fields, base: str) -> str:
+    """For an entry with no link of its own: a guid that is an address, or else its attachment."""
+    names = (fields.text("guid", "id"), *fields.node.values())
+    attached = (
+        node.get("url") or node.get("href") or "" for node in fields.get("enclosure", []) + fields.get("link", [])
+    )
+    return next(filter(None, (*(resolve(name, "") for name in names), *(resolve(link, base) for link in attached))), "")
+
+
+def _author(fields: _Fields) -> str:
+    return ", ".join(
+        filter(None, (node.findtext("{*}name") or (node.text or "").strip() for node in fields.get("author", ())))
+    )
+
+
+def _image(fields: _Fields) -> str:
+    for name in ("media:content", "media:thumbnail", "enclosure", "link"):
+        pictures = [node for node in fields.get(name, ()) if _is_picture(node, assumed=name.startswith("media:"))]
+        if pictures:
+            widest = max(pictures, key=lambda node: node.get("width", "").zfill(6))
+            return widest.get("url") or widest.get("href") or ""
+    return ""
+
+
+def _is_picture(node: Element, assumed: bool) -> bool:
+    if kind := node.get("medium") or node.get("type"):
+        return kind.startswith("image")
+    return assumed and not _NOT_AN_IMAGE_FILE.search(node.get("url", ""))
+
+
+def _first_picture(markup: str) -> str:
+    pictures = (image[1] for image in _IMAGE.finditer(markup) if not _NOT_A_PICTURE.search(image[0]))
+    return next(pictures, "").replace("&amp;", "&")

@@ -1,0 +1,121 @@
+"""What a page says about itself, in JSON-LD and meta tags."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+import lxml.html
+from lxml import etree
+
+from scraper import loose_json
+from scraper.dates import parse_date
+from scraper.errors import Unreadable
+from scraper.http import Response
+from scraper.text import one_line, plain_line, plain_text
+from scraper.urls import host_of
+
+# A date with no zone can run this far ahead of UTC.
+_ZONE_SLACK = timedelta(hours=14)
+_DATE_TAGS = (
+    "article:published_time", "datepublished", "og:article:published_time", "og:published_time", "pubdate",
+    "publishdate", "publish-date", "parsely-pub-date", "sailthru.date", "dc.date.issued", "dcterms.issued", "dc.date",
+    "dcterms.created", "date",
+)  # fmt: skip
+
+
+def require_page(response: Response) -> str:
+    kind = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+    document = response.text()
+    if kind.startswith(("image/", "audio/", "video/")) or document.startswith("%PDF") or "<" not in document[:5000]:
+        raise Unreadable(f"{host_of(response.url)} sent something that is neither a web page nor a feed.")
+    return document
+
+
+def parse_html(response: Response) -> Any:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    try:
+        return lxml.html.document_fromstring(require_page(response).encode(errors="ignore"), parser)
+    except etree.ParserError:
+        raise Unreadable(f"The page from {host_of(response.url)} is empty.") from None
+
+
+class PageFacts:
+    def __init__(self, tree: Any) -> None:
+        self.tree = tree
+        self.tags: dict[str, str] = {}
+        for tag in tree.iter("meta"):
+            for name in filter(None, map(tag.get, ("property", "name", "itemprop"))):
+                if content := tag.get("content", "").strip():
+                    self.tags.setdefault(name.lower(), content)
+        self.things = list(_things(tree))
+        self.article = next((thing for thing in self.things if _is_article(thing)), {})
+
+    def title(self) -> str:
+        stated = loose_json.text(self.article, "headline") or self._tag("og:title", "twitter:title")
+        return (
+            plain_line(stated)
+            or one_line(self.tree.xpath("string(//h1)"))
+            or one_line(self.tree.xpath("string(//title)"))
+        )
+
+    def published(self, now: datetime) -> datetime | None:
+        """Only a date that the page states as its own: one picked out of the prose is often of something else."""
+        written = (
+            *(loose_json.text(thing, "datePublished") for thing in (self.article, *self.things)),
+            *map(self._tag, _DATE_TAGS),
+            *self.tree.xpath("//*[@itemprop='datePublished']/@*[name()='datetime' or name()='content']"),
+            *self.tree.xpath("(//article//time|//main//time|//time[@pubdate])[1]/@datetime"),
+            loose_json.text(self.article, "dateCreated", "dateModified"),
+        )
+        dates = filter(None, map(parse_date, filter(None, written)))
+        return next((min(date, now) for date in dates if date <= now + _ZONE_SLACK), None)
+
+    def author(self) -> str:
+        names = self._values(self.article.get("author"), "name") or [self._tag("author", "article:author", "byl")]
+        names = [plain_line(name).removeprefix("By ") for name in names if not name.startswith("http")]
+        return ", ".join(dict.fromkeys(filter(None, names)))
+
+    def image(self) -> str:
+        return self._tag("og:image", "twitter:image") or next(iter(self._values(self.article.get("image"), "url")), "")
+
+    def outlet(self) -> str:
+        return plain_line(
+            self._tag("og:site_name") or next(iter(self._values(self.article.get("publisher"), "name")), "")
+        )
+
+    def canonical(self) -> str:
+        return self.tree.xpath("string(//link[@rel='canonical']/@href)") or self._tag("og:url")
+
+    def description(self) -> str:
+        return plain_text(self._tag("og:description", "description"))
+
+    def is_paywalled(self) -> bool:
+        marks = (str(thing.get("isAccessibleForFree")).lower() for thing in self.things)
+        return "false" in marks or self._tag("article:content_tier").lower() == "locked"
+
+    def _tag(self, *names: str) -> str:
+        return next(filter(None, map(self.tags.get, names)), "")
+
+    def _values(self, value: Any, field: str) -> list[str]:
+        """schema.org lets a value be text, an object, a reference to an object, or a list of those."""
+        members = (value if isinstance(value, list) else [value])[:20]
+        found = (
+            member if isinstance(member, str) else self._field(loose_json.one(member), field) for member in members
+        )
+        return list(filter(None, found))
+
+    def _field(self, thing: loose_json.Object, field: str) -> str:
+        twins = (other for other in self.things if "@id" in thing and other.get("@id") == thing["@id"])
+        return next(filter(None, (loose_json.text(holder, field) for holder in (thing, *twins))), "")
+
+
+def _things(tree: Any) -> Iterator[loose_json.Object]:
+    for script in tree.xpath("//script[contains(@type, 'ld+json')]"):
+        for thing in loose_json.objects(loose_json.parse(script.text or "")):
+            yield thing
+            yield from loose_json.objects(thing.get("@graph"))
+
+
+def _is_article(thing: loose_json.Object) -> bool:
+    kinds = str(thing.get("@type"))
+    return "Article" in kinds or "Posting" in kinds

@@ -1,0 +1,49 @@
+"""Takes the article out of a web page."""
+
+from dataclasses import replace
+
+from django.utils import timezone
+
+from scraper import google_news, robots
+from scraper.errors import Refused, Unreadable
+from scraper.http import Response
+from scraper.items import Item
+from scraper.page_facts import PageFacts, parse_html
+from scraper.page_text import article_text
+from scraper.text import make_title
+from scraper.titles import without_outlet
+from scraper.urls import clean_url, host_of, origin_of, resolve, same_site
+
+
+def fetch_article(url: str, visitor: bool = False, patience: float = 0) -> Item:
+    """Obeys robots.txt. Raises NotYet while the host is being paced, and Refused if no retry would help."""
+    if google_news.is_link(url):
+        raise Refused("A Google News link leads to its article only through a script. Use the article's own address.")
+    item = extract(robots.visit(url, visitor=visitor, patience=patience))
+    return replace(item, title=without_outlet(item.title, host_of(item.url), [item.outlet]))
+
+
+def extract(response: Response) -> Item:
+    """The item's address is on the site that really answered, which after a redirect may not be the one asked."""
+    tree = parse_html(response)
+    facts = PageFacts(tree)
+    title, published = facts.title(), facts.published(timezone.now())
+    item = Item(
+        url=_address(facts.canonical(), response.url),
+        title=title,
+        published=published,
+        author=facts.author(),
+        image=resolve(facts.image(), response.url),
+        outlet=facts.outlet(),
+    )
+    text = article_text(tree, title, facts.is_paywalled()) or facts.description()
+    if not text:
+        raise Unreadable(f"The page from {host_of(response.url)} has no article text. It may need a script or a login.")
+    return replace(item, title=title or make_title(text), text=text)
+
+
+def _address(claimed: str, actual: str) -> str:
+    """A page may not name another site as its home, nor the front page, as careless templates do."""
+    link = resolve(claimed, actual)
+    usable = link and same_site(link, actual) and link != origin_of(link) + "/"
+    return link if usable else clean_url(actual)

@@ -1,0 +1,14 @@
+"""One look at an address that the operator names, without the database."""
+
+from scraper import feeds, http, pages, sitemaps
+from scraper.items import Harvest
+
+
+def preview(url: str) -> Harvest:
+    response = sitemaps.unpacked(http.get(url).require_ok())
+    document = response.text()
+    if feeds.is_feed(document):
+        return feeds.parse_feed(response)
+    if sitemaps.is_sitemap(document):
+        return sitemaps.read_sitemap(response, lambda listed: http.get(listed).require_ok())
+    return Harvest([pages.extract(response)])

@@ -1,0 +1,79 @@
+"""Fetching a site's pages politely: as its robots.txt allows (RFC 9309), and at a steady pace."""
+
+import time
+from datetime import timedelta
+from functools import lru_cache
+
+from django.utils import timezone
+from protego import Protego
+
+from scraper import http, pacing
+from scraper.errors import BadStatus, NotYet, Refused, ScraperError
+from scraper.models import RobotsFile
+from scraper.relay import relayed
+from scraper.urls import host_of, origin_of
+
+KEEP = timedelta(hours=24)
+KEEP_FAULT = timedelta(minutes=10)
+MAX_CHARACTERS = 512 * 1024
+LONGEST_DELAY = 600
+# How long a poll or an operator waits for a turn. Full texts never wait, so they cannot crowd these out.
+PATIENCE = 10
+
+
+def visit(url: str, *, visitor: bool = False, patience: float = 0) -> http.Response:
+    """A successful reply. Raises NotYet if the host's next turn is more than `patience` seconds away."""
+    with pacing.heeding(pacing.name_for(url)):
+        delay = _permitted(url, visitor).crawl_delay(http.AGENT) or 0
+        time.sleep(pacing.take_turn(url, min(delay, LONGEST_DELAY), patience))
+        return http.get(url, visitor=visitor, on_redirect=lambda target: _permitted(target, visitor)).require_ok()
+
+
+def sitemaps(url: str) -> list[str]:
+    return list(_rules(url, visitor=False).sitemaps)
+
+
+def _permitted(url: str, visitor: bool) -> Protego:
+    rules = _rules(url, visitor)
+    if not rules.can_fetch(url, http.AGENT):
+        raise Refused(f"The robots.txt of {host_of(url)} does not let Winnow fetch this page.")
+    return rules
+
+
+def _rules(url: str, visitor: bool) -> Protego:
+    origin = origin_of(url)
+    # What the operator's own hosts answered is not a visitor's to learn.
+    stored = None if visitor and pacing.is_own(url) else _stored(origin)
+    robots = stored or _store(_download(origin, visitor))
+    if robots.fault:
+        raise ScraperError(f"Winnow fetches no pages from a site whose robots.txt it cannot read. {robots.fault}")
+    return _parsed(robots.text)
+
+
+def _download(origin: str, visitor: bool) -> RobotsFile:
+    try:
+        text = http.get(f"{origin}/robots.txt", visitor=visitor, seconds=10).require_ok().text()
+    except (NotYet, Refused):
+        raise
+    except ScraperError as error:
+        if not (isinstance(error, BadStatus) and error.status < 500):
+            return RobotsFile(origin=origin, fault=str(error), expires_at=timezone.now() + KEEP_FAULT)
+        text = ""
+    return RobotsFile(origin=origin, text=text[:MAX_CHARACTERS].replace("\0", ""), expires_at=timezone.now() + KEEP)
+
+
+@relayed
+def _stored(origin: str) -> RobotsFile | None:
+    return RobotsFile.objects.filter(origin=origin, expires_at__gt=timezone.now()).first()
+
+
+@relayed
+def _store(robots: RobotsFile) -> RobotsFile:
+    RobotsFile.objects.filter(expires_at__lte=timezone.now()).delete()
+    RobotsFile.objects.bulk_create([robots], ignore_conflicts=True)
+    return robots
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str) -> Protego:
+    return Protego.parse(text)

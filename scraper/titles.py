@@ -1,0 +1,36 @@
+"""Cuts an outlet's name from the end of a headline."""
+
+import re
+from collections.abc import Iterable
+
+from scraper.urls import site_of
+
+_SUFFIX = re.compile(r"(.{12,}) (?:[-–—|·•»]|::) (.{2,60})")
+_FILLER = re.compile(r"^(?:the|www)\b|\.(?:com|org|net|co|in|uk|au)\b|\W")
+_GENERIC = re.compile(r"^daily|(?:news|online|english|daily|tv)$")
+
+
+def without_outlet(title: str, host: str, names: Iterable[str] = ()) -> str:
+    """A last part goes only if it resembles the site or one of `names`: "India beat Australia - as it happened" stays."""
+    if len(title) > 500 or not _SUFFIX.fullmatch(title):
+        return title
+    site = site_of(host)
+    labels = [site.partition(".")[0], *(label for label in host.removesuffix(site).split(".") if len(label) > 10)]
+    known = {_squeezed(name) for name in (*names, *labels)} - {""}
+    while (parts := _SUFFIX.fullmatch(title)) and _resembles(parts[2], known):
+        title = parts[1].rstrip()
+    return title
+
+
+def _squeezed(name: str) -> str:
+    squeezed = _FILLER.sub("", name.lower())
+    return _GENERIC.sub("", squeezed) or squeezed
+
+
+def _resembles(suffix: str, known: set[str]) -> bool:
+    words = suffix.split()
+    spellings = {_squeezed(suffix), "the" + _squeezed(suffix), "live" + _squeezed(suffix)}
+    # A section of the outlet, as in "NDTV Movies".
+    if len(words) == 2 and words[1][0].isupper():
+        spellings.add(_squeezed(words[0]))
+    return not known.isdisjoint(spellings)
