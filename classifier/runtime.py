@@ -1,0 +1,85 @@
+"""Scores text on ONNX Runtime. Nothing here or below imports TensorFlow."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from classifier import bundle, store
+from classifier.abstention import reason_to_abstain
+from classifier.encoding import Array, Encoded, batches_by_length, stacked
+from classifier.errors import ModelError
+
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_CPU_BATCH_STEPS, _GPU_BATCH_STEPS = 4096, 65536
+_DOCS_AT_ONCE = 2048
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The chance of fake; or None, with a sentence that says why."""
+
+    score: float | None
+    abstention: str = ""
+
+
+def chance(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2))
+
+
+def _open_session(network: bytes, gpu: bool) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # An LSTM's steps are too small to share out; more workers use more cores better.
+    options.intra_op_num_threads = 1
+    wanted = [_CUDA] if gpu and _CUDA in onnxruntime.get_available_providers() else []
+    session = onnxruntime.InferenceSession(network, options, providers=[*wanted, _CPU])
+    if gpu and _CUDA not in session.get_providers():
+        raise ModelError("WINNOW_GPU is on, but ONNX Runtime has no CUDA device. Install onnxruntime-gpu and cuDNN.")
+    return session
+
+
+class Scorer:
+    """Safe to share between threads."""
+
+    def __init__(self, model: bundle.Bundle, gpu: bool = False) -> None:
+        self.version, self.thresholds, self.encoder = model.version, model.thresholds, model.encoder
+        self._session = _open_session(model.network, gpu)
+        self._batch_steps = _GPU_BATCH_STEPS if gpu else _CPU_BATCH_STEPS
+
+    def score(self, docs: Sequence[tuple[str, str]]) -> list[Reading]:
+        """Each doc is a title and a text, either of which may be empty."""
+        starts = range(0, len(docs), _DOCS_AT_ONCE)
+        return [reading for start in starts for reading in self._score(docs[start : start + _DOCS_AT_ONCE])]
+
+    def _score(self, docs: Sequence[tuple[str, str]]) -> list[Reading]:
+        preprocessing = self.encoder.preprocessing
+        reasons, items = [], []
+        for doc in docs:
+            cleaned = preprocessing.clean(*doc)
+            reasons.append(reason_to_abstain(*cleaned))
+            if not reasons[-1]:
+                items.append(self.encoder.encode(preprocessing.split(*cleaned)))
+        scores = iter(chance(self.logits(items)).tolist())
+        return [Reading(None, reason) if reason else Reading(next(scores)) for reason in reasons]
+
+    def logits(self, items: Sequence[Encoded]) -> Array:
+        logits = np.empty(len(items), np.float32)
+        for batch in batches_by_length([len(item.words) for item in items], self._batch_steps):
+            logits[batch] = self._session.run(None, stacked([items[index] for index in batch]))[0]
+        return logits
+
+
+@lru_cache(maxsize=1)
+def _load(folder: Path, gpu: bool) -> Scorer:
+    return Scorer(bundle.read(folder), gpu)
+
+
+def load(models_dir: Path, gpu: bool = False) -> Scorer:
+    """The promoted model, else the shipped one. Call it for every batch: it is cheap, and notices a promotion."""
+    with _loading:
+        return _load(store.in_use(models_dir), gpu)

@@ -1,0 +1,1 @@
+"""Everything that makes a model. Serving imports none of it."""

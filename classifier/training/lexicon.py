@@ -1,0 +1,48 @@
+"""Chooses the words and n-grams that a model knows, and gives the words their first embeddings."""
+
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import distribution
+from itertools import chain
+
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from classifier.encoding import FIRST_WORD, Array, Encoder, Lexicon, gram_hashes
+from classifier.preprocessing import Preprocessing, Tokens
+from classifier.training.architectures import Architecture
+
+MOST_WORDS = 30_000
+MOST_GRAMS = 300_000
+
+
+def choose(docs: Sequence[Tokens], preprocessing: Preprocessing, architecture: Architecture) -> Lexicon:
+    counts: Counter[str] = Counter()
+    for token, count in Counter(chain.from_iterable({*doc.title, *doc.text} for doc in docs)).items():
+        counts[preprocessing.spelling(token).lower()] += count
+    words = sorted(counts, key=lambda word: (-counts[word], word))[:MOST_WORDS]
+    bare = Lexicon(words, np.zeros(0, np.uint32), np.zeros(0, np.float16))
+    if not architecture.wide:
+        return bare
+    encoder = Encoder(preprocessing, bare, architecture.window)
+    found = np.concatenate([np.unique(gram_hashes(encoder.codes(doc))) for doc in docs])
+    grams, frequency = np.unique(found, return_counts=True)
+    kept = np.sort(np.argsort(-frequency, kind="stable")[:MOST_GRAMS])
+    kept = kept[frequency[kept] > 1]
+    return Lexicon(words, grams[kept], (1 + np.log(len(docs) / frequency[kept])).astype(np.float16))
+
+
+def pretrained_embeddings(words: list[str], width: int) -> Array:
+    """WordLlama's vectors, averaged over each word's pieces and cut to their principal components."""
+    package = distribution("wordllama")
+    tokenizer = Tokenizer.from_file(str(package.locate_file("wordllama/tokenizers/l2_supercat_tokenizer_config.json")))
+    [table] = load_file(str(package.locate_file("wordllama/weights/l2_supercat_256.safetensors"))).values()
+    pieces = (tokenizer.encode(word, add_special_tokens=False).ids for word in words)
+    vectors = np.stack([table[ids].mean(axis=0, dtype=np.float32) for ids in pieces])
+    # Function words have short vectors there, and they carry much of a text's style.
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors -= vectors.mean(axis=0)
+    _, axes = np.linalg.eigh(vectors.T @ vectors)
+    reduced = vectors @ axes[:, ::-1][:, :width]
+    return np.vstack([np.zeros((FIRST_WORD, width)), reduced * 0.5 / (reduced.std() or 1)])
