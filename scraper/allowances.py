@@ -1,4 +1,4 @@
-"""Daily limits on services that count or charge. They live in the database, so they hold across workers and restarts."""
+"""Daily limits on services that count or charge. Kept in the database, they hold across workers and restarts."""
 
 from django.db import transaction
 from django.db.models import F

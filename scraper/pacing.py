@@ -14,6 +14,7 @@ from scraper.relay import relayed
 from scraper.urls import host_of, hostname
 
 GAP_SECONDS = 2.0
+LONGEST_QUEUE = 5
 
 
 def is_own(url: str) -> bool:
@@ -38,16 +39,17 @@ def heeding(name: str) -> Iterator[None]:
 
 
 @relayed
-def take_turn(url: str, gap: float, patience: float) -> float:
-    """Books the host's next free moment and returns the seconds until it, unless that is more than `patience`."""
+def take_turn(url: str, gap: float, queue: bool) -> float:
+    """Books the host's next free moment and returns the seconds until it. Without `queue`, that must be now."""
     if is_own(url):
         return 0
+    gap = max(gap, GAP_SECONDS)
     with transaction.atomic():
         host = _locked(name_for(url))
         now = timezone.now()
         wait = max((host.next_visit_at - now).total_seconds(), 0)
-        if wait <= patience:
-            host.next_visit_at = now + timedelta(seconds=wait + max(gap, GAP_SECONDS))
+        if queue or not wait:
+            host.next_visit_at = now + timedelta(seconds=min(wait + gap, gap * LONGEST_QUEUE))
             host.save(update_fields=["next_visit_at"])
             return wait
     raise NotYet(f"Winnow visited {host} a moment ago, and is waiting its turn.", wait)

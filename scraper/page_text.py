@@ -16,11 +16,13 @@ _BOX = re.compile(
 # A wrapper of the whole article can carry any of those names, but a box inside it is short.
 _LONGEST_BOX = 600
 _NOTICE = re.compile(
-    r"\W*(?:(?:also read|read also|read more|read next|see also|related(?: \w+)?|recommended|don['’]t miss|watch)\s*(?:[:|]|$)"
+    r"\W*(?:(?:also read|read also|read more|read next|see also|related(?: \w+)?|recommended|don['’]t miss|watch)"
+    r"\s*(?:[:|]|$)"
     r"|(?:advertisement|sponsored|share(?: this(?: \w+)?)?|comments?|loading|continue reading)\W*$"
     r"|(?:story|article) continues (?:below|after)|click here\b|(?:sign up|subscribe) (?:for|to|now|here)\b"
     r"|follow (?:us|\S+(?: \S+){0,3}) on (?:twitter|x|facebook|instagram|google news|whatsapp)\b"
-    r"|(?:copyright|©) ?(?:©|\(c\))? ?\d{4}|(?:first published|last updated|published|updated|posted)(?: on| at)?:? .{0,15}\d.{0,30}$"
+    r"|(?:copyright|©) ?(?:©|\(c\))? ?\d{4}"
+    r"|(?:first published|last updated|published|updated|posted)(?: on| at)?:? .{0,15}\d.{0,30}$"
     r"|(?:photo|image|picture)(?: credit| source)?:|\d+ min(?:ute)?s? read\W*$)",
     re.IGNORECASE,
 )

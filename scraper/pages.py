@@ -12,14 +12,14 @@ from scraper.page_facts import PageFacts, parse_html
 from scraper.page_text import article_text
 from scraper.text import make_title
 from scraper.titles import without_outlet
-from scraper.urls import clean_url, host_of, origin_of, resolve, same_site
+from scraper.urls import clean_url, host_of, origin_of, resolve, same_host
 
 
-def fetch_article(url: str, visitor: bool = False, patience: float = 0) -> Item:
+def fetch_article(url: str, visitor: bool = False, urgent: bool = False) -> Item:
     """Obeys robots.txt. Raises NotYet while the host is being paced, and Refused if no retry would help."""
     if google_news.is_link(url):
         raise Refused("A Google News link leads to its article only through a script. Use the article's own address.")
-    item = extract(robots.visit(url, visitor=visitor, patience=patience))
+    item = extract(robots.visit(url, visitor=visitor, urgent=urgent))
     return replace(item, title=without_outlet(item.title, host_of(item.url), [item.outlet]))
 
 
@@ -43,7 +43,9 @@ def extract(response: Response) -> Item:
 
 
 def _address(claimed: str, actual: str) -> str:
-    """A page may not name another site as its home, nor the front page, as careless templates do."""
+    """A page may not name another host as its home, which may have another standing, nor the front page, as careless
+    templates do.
+    """
     link = resolve(claimed, actual)
-    usable = link and same_site(link, actual) and link != origin_of(link) + "/"
+    usable = link and same_host(link, actual) and link != origin_of(link) + "/"
     return link if usable else clean_url(actual)

@@ -141,8 +141,10 @@ def record(poll: Poll, new_items: int) -> None:
 
 def _lane(source: Source) -> str:
     """Sources in one lane share a host, and take turns."""
+    if source.kind in (Source.Kind.NEWSAPI, Source.Kind.X):
+        return source.kind
     try:
-        return f"{source.kind} {pacing.name_for(source.url) if source.kind in (Source.Kind.FEED, Source.Kind.SITE) else ''}"
+        return f"{source.kind} {pacing.name_for(source.url)}"
     except BadAddress:
         return ""
 

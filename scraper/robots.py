@@ -2,7 +2,7 @@
 
 import time
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.utils import timezone
 from protego import Protego
@@ -16,24 +16,27 @@ from scraper.urls import host_of, origin_of
 KEEP = timedelta(hours=24)
 KEEP_FAULT = timedelta(minutes=10)
 MAX_CHARACTERS = 512 * 1024
-LONGEST_DELAY = 600
-# How long a poll or an operator waits for a turn. Full texts never wait, so they cannot crowd these out.
-PATIENCE = 10
+LONGEST_DELAY = 120
+LONGEST_URGENT_WAIT = 3
 
 
-def visit(url: str, *, visitor: bool = False, patience: float = 0) -> http.Response:
-    """A successful reply. Raises NotYet if the host's next turn is more than `patience` seconds away."""
+def visit(url: str, *, visitor: bool = False, urgent: bool = False) -> http.Response:
+    """A successful reply. Raises NotYet if it is not the host's turn.
+
+    An `urgent` visit, such as a poll, waits a moment instead and goes ahead, or a backlog of full texts would crowd it
+    out. It still uses up a turn.
+    """
     with pacing.heeding(pacing.name_for(url)):
-        delay = _permitted(url, visitor).crawl_delay(http.AGENT) or 0
-        time.sleep(pacing.take_turn(url, min(delay, LONGEST_DELAY), patience))
-        return http.get(url, visitor=visitor, on_redirect=lambda target: _permitted(target, visitor)).require_ok()
+        delay = require_allowed(url, visitor).crawl_delay(http.AGENT) or 0
+        time.sleep(min(pacing.take_turn(url, min(delay, LONGEST_DELAY), queue=urgent), LONGEST_URGENT_WAIT))
+        return http.get(url, visitor=visitor, on_redirect=partial(require_allowed, visitor=visitor)).require_ok()
 
 
 def sitemaps(url: str) -> list[str]:
     return list(_rules(url, visitor=False).sitemaps)
 
 
-def _permitted(url: str, visitor: bool) -> Protego:
+def require_allowed(url: str, visitor: bool = False) -> Protego:
     rules = _rules(url, visitor)
     if not rules.can_fetch(url, http.AGENT):
         raise Refused(f"The robots.txt of {host_of(url)} does not let Winnow fetch this page.")

@@ -11,7 +11,7 @@ _GENERIC = re.compile(r"^daily|(?:news|online|english|daily|tv)$")
 
 
 def without_outlet(title: str, host: str, names: Iterable[str] = ()) -> str:
-    """A last part goes only if it resembles the site or one of `names`: "India beat Australia - as it happened" stays."""
+    """A last part goes only if it resembles the site or one of `names`: "India win - as it happened" stays."""
     if len(title) > 500 or not _SUFFIX.fullmatch(title):
         return title
     site = site_of(host)

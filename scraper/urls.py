@@ -98,6 +98,11 @@ def same_site(url: str, other: str) -> bool:
     return site_of(host_of(url)) == site_of(host_of(other))
 
 
+def same_host(url: str, other: str) -> bool:
+    """Its www, mobile and AMP editions count as the host itself."""
+    return _main_edition(hostname(url)) == _main_edition(hostname(other))
+
+
 def resolve(link: str, base: str) -> str:
     """A link found in the document at `base`, made whole and clean. Empty if it leads to no web page."""
     link = link.strip()

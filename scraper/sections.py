@@ -1,0 +1,87 @@
+"""Finds the article links, and the feeds, on a site's front or section page. No I/O."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+from urllib.parse import urlsplit
+
+from bs4 import BeautifulSoup, Tag
+from soupsieve import SelectorSyntaxError
+
+from scraper.errors import Unreadable
+from scraper.http import Response
+from scraper.items import Harvest, Item
+from scraper.page_facts import require_page
+from scraper.text import one_line
+from scraper.urls import canonical, host_of, resolve, same_site
+
+MAX_LINKS = 100
+SHORTEST_HEADLINE = 20
+
+_HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+_FURNITURE = "nav, footer, body > header, [role=navigation], [role=contentinfo], [role=banner]"
+# Articles' addresses hold a slug of several words, a date or an id. Those of sections and policies seldom do.
+_ARTICLE_PATH = re.compile(r"(?:[-_][^\W_]+){3}|[0-9]{4}|/(?:articles?|story|stories|post)/.|/(?=[a-z]*\d)[a-z\d]{10}")
+_LISTING_PATH = re.compile(
+    r"/(?:tags?|topics?|authors?|profile|page|search|login|account|subscri\w+|newsletters?|about(?:-us)?)(?:/|$)"
+    r"|/(?:privacy|terms|cookies?)[^/]{0,25}/?$|\.(?:pdf|jpe?g|png|mp[34]|xml)$"
+)
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml")
+
+
+class Section:
+    def __init__(self, response: Response) -> None:
+        self.url = response.url
+        self.soup = BeautifulSoup(require_page(response), "lxml")
+        base = self.soup.select_one("base[href]")
+        self.resolve = partial(resolve, base=(base and resolve(str(base["href"]), self.url)) or self.url)
+
+    def name(self) -> str:
+        site = self.soup.select_one('meta[property="og:site_name"][content]')
+        return one_line(str(site["content"]) if site else self.soup.title.get_text() if self.soup.title else "")
+
+    def feeds(self) -> list[str]:
+        links = self.soup.select("link[rel~=alternate][type][href]")
+        found = (self.resolve(str(link["href"])) for link in links if str(link["type"]).lower() in _FEED_TYPES)
+        return [url for url in found if url and "comments" not in url]
+
+    def articles(self, selector: str = "") -> Harvest:
+        """Headlines and links alone. Their text is fetched later, at the site's pace."""
+        items: dict[str, Item] = {}
+        for link in self._selected(selector) if selector else self._outside_furniture():
+            url, title = self.resolve(str(link["href"])), _headline(link)
+            if url and title and (selector or self._is_article(url, title)):
+                key = canonical(url)
+                # A card links several times, from its picture, its headline and its teaser.
+                if key not in items or link.find_parent(_HEADINGS) or link.find(_HEADINGS):
+                    items[key] = Item(url=url, title=title)
+        items.pop(canonical(self.url), None)
+        if not items:
+            cause = "The selector matches no link" if selector else "No article links were found"
+            raise Unreadable(
+                f"{cause} on this page of {host_of(self.url)}. Its layout may have changed, or need a script."
+            )
+        return Harvest(list(items.values())[:MAX_LINKS], name=self.name())
+
+    def _selected(self, selector: str) -> Iterable[Tag]:
+        try:
+            chosen = self.soup.select(selector)
+        except (SelectorSyntaxError, NotImplementedError):
+            raise Unreadable("The selector is not valid CSS. One that is: h2.headline a") from None
+        for node in chosen:
+            links = [node] if node.name == "a" else node.select("h1 a, h2 a, h3 a, h4 a") or node.select("a")
+            yield from (link for link in links or node.find_parents("a") if link.has_attr("href"))
+
+    def _outside_furniture(self) -> Iterable[Tag]:
+        menus = {id(link) for part in self.soup.select(_FURNITURE) for link in part.find_all("a")}
+        return (link for link in self.soup.select("a[href]") if id(link) not in menus)
+
+    def _is_article(self, url: str, title: str) -> bool:
+        parts = urlsplit(url)
+        shaped = _ARTICLE_PATH.search(f"{parts.path}?{parts.query}") and not _LISTING_PATH.search(parts.path)
+        return bool(shaped) and len(title) >= SHORTEST_HEADLINE and same_site(url, self.url)
+
+
+def _headline(link: Tag) -> str:
+    words = one_line((link.find(_HEADINGS) or link).get_text(" "))
+    return words or one_line(str(link.get("aria-label") or link.get("title") or ""))

@@ -1,0 +1,111 @@
+"""Polls an account or a search on X."""
+
+import html
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from scraper import pages, x_api
+from scraper.dates import parse_date
+from scraper.errors import ScraperError
+from scraper.items import Harvest, Item
+from scraper.loose_json import Object, objects, one, text
+from scraper.models import Source
+from scraper.text import make_title, one_line, plain_line, plain_text
+from scraper.urls import host_of, resolve
+from scraper.x import Query, is_on_x
+
+MAX_PAGES = 5
+# No further linked page is fetched after this long, so that one poll cannot hold a worker.
+LINK_SECONDS = 30
+
+_Pager = Callable[[str, str, int], Object]
+
+
+def poll(source: Source) -> Harvest:
+    query = Query.of(source.url)
+    account = query.handle and (source.account_id or x_api.account_id(query.handle))
+    pager = partial(x_api.timeline, account) if account else partial(x_api.search, query.search)
+    try:
+        replies, warning = _pages(pager, source.cursor)
+        cursor = source.cursor
+    except x_api.StaleCursor:
+        replies, warning = _pages(pager, cursor := "")
+    deadline = time.monotonic() + LINK_SECONDS
+    items = [item for reply in replies for item in _items(reply, deadline)]
+    # After a break the old cursor stays, so the posts that were missed come next time.
+    if not warning:
+        cursor = text(one(replies[0].get("meta")), "newest_id") or cursor
+    if len(replies) == MAX_PAGES and _next_page(replies[-1]):
+        warning = f"Only the newest {MAX_PAGES} pages of posts were read."
+    state = {"cursor": cursor, "account_id": account}
+    return Harvest(items, name=query.name, warning=warning, unchanged=not (items or warning), state=state)
+
+
+def _pages(pager: _Pager, since: str) -> tuple[list[Object], str]:
+    """A first poll takes one small page, because every post of the backlog would be paid for."""
+    replies = [pager(since, "", x_api.PAGE_SIZE if since else x_api.SMALLEST_PAGE)]
+    if replies[0].get("errors") and not replies[0].get("data"):
+        raise ScraperError(f"X gave no posts. {x_api.complaint(replies[0])}")
+    while since and len(replies) < MAX_PAGES and (page := _next_page(replies[-1])):
+        try:
+            replies.append(pager(since, page, x_api.PAGE_SIZE))
+        except ScraperError as error:
+            return replies, f"Some older posts are still to be read. {error}"
+    return replies, ""
+
+
+def _next_page(reply: Object) -> str:
+    return text(one(reply.get("meta")), "next_token")
+
+
+def _items(reply: Object, deadline: float) -> list[Item]:
+    users = {text(user, "id"): user for user in objects(one(reply.get("includes")).get("users"))}
+    items = []
+    for post in filter(_is_original, objects(reply.get("data"))):
+        # X is renaming these fields, and either spelling may come.
+        whole = one(post.get("note_tweet") or post.get("note_post")) or post
+        links = objects(one(whole.get("entities")).get("urls"))
+        alone = _post(post, text(whole, "text"), links, users.get(text(post, "author_id"), {}))
+        item = _linked_article(links, deadline) or alone
+        if item.title:
+            items.append(replace(item, published=item.published or alone.published))
+    return items
+
+
+def _is_original(post: Object) -> bool:
+    references = objects(post.get("referenced_tweets") or post.get("referenced_posts"))
+    return text(post, "id").isdecimal() and all(text(reference, "type") == "quoted" for reference in references)
+
+
+def _post(post: Object, words: str, links: list[Object], author: Object) -> Item:
+    post_id, handle, words = text(post, "id"), text(author, "username"), html.unescape(words)
+    shown = {resolve(text(link, "url"), ""): text(link, "display_url") for link in links}
+    return Item(
+        url=f"https://x.com/{handle or 'i'}/status/{post_id}",
+        title=make_title(" ".join(word for word in words.split() if not word.startswith("https://t.co/"))),
+        text=words,
+        published=parse_date(text(post, "created_at")),
+        guid=post_id,
+        author=one_line(text(author, "name")),
+        post_id=post_id,
+        author_handle=handle,
+        author_avatar=resolve(text(author, "profile_image_url"), ""),
+        post_links=tuple((url, label) for url, label in shown.items() if url and label),
+    )
+
+
+def _linked_article(links: list[Object], deadline: float) -> Item | None:
+    """In the page's words, never the post's, which may not leave our own pages."""
+    targets = ((resolve(text(link, "unwound_url", "expanded_url"), ""), link) for link in links)
+    url, link = next(((url, link) for url, link in targets if url and not is_on_x(url)), ("", {}))
+    if not url or url.endswith(f"{host_of(url)}/"):
+        return None
+    if title := plain_line(text(link, "title")):
+        return Item(url=url, title=title, text=plain_text(text(link, "description")))
+    if time.monotonic() < deadline:
+        with suppress(ScraperError):
+            return pages.fetch_article(url, urgent=True)
+    return None
