@@ -50,6 +50,8 @@ INSTALLED_APPS = [
     "accounts",
     "aggregator",
     "scraper",
+    "allauth",
+    "allauth.account",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -61,13 +63,16 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "reader.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "reader.middleware.safe_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 
 TEMPLATES = [
@@ -90,7 +95,53 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
+CACHES = {
+    # Rate limits are counted here, so it must be one that all processes share.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "winnow_cache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    },
+    "images": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "image-cache",
+        "TIMEOUT": 7 * 24 * 3600,
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    },
+}
+
+# Accounts
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
+]
+LOGIN_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+SIGNUP_OPEN = env.switch("WINNOW_SIGNUP", True)
+ACCOUNT_ADAPTER = "accounts.adapter.Adapter"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_SIGNUP_FORM_CLASS = "accounts.forms.CategoriesForm"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Winnow] "
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_RATE_LIMITS = {"check": f"{env.number('WINNOW_CHECKS_PER_MINUTE', 10, minimum=1)}/m/ip"}
+ALLAUTH_TRUSTED_PROXY_COUNT = env.number("WINNOW_PROXIES", 0)
+
+# Mail is only for password resets. Without a host, none is sent.
+EMAIL_HOST = env.text("WINNOW_SMTP_HOST").lower()
+if OFFLINE and EMAIL_HOST not in FETCH_ALLOW:
+    EMAIL_HOST = ""
+EMAIL_PORT = env.number("WINNOW_SMTP_PORT", 587, minimum=1)
+EMAIL_HOST_USER = env.text("WINNOW_SMTP_USER")
+EMAIL_HOST_PASSWORD = env.text("WINNOW_SMTP_PASSWORD")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+EMAIL_USE_TLS = env.switch("WINNOW_SMTP_STARTTLS", True) and not EMAIL_USE_SSL
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("WINNOW_MAIL_FROM", "winnow@localhost")
 
 # Storage
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -124,6 +175,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, queue, seconds in [
         ("aggregator.tasks.process_pending", "screen", 1),
         ("aggregator.tasks.poll_due_sources", "fetch", 2),
+        ("review.tasks.tend_queue", "screen", 15),
     ]
 }
 

@@ -1,0 +1,25 @@
+"""Saved stories, which follow their story when it is merged into another."""
+
+from collections.abc import Collection
+
+from accounts.models import User
+from aggregator.models import Story
+
+
+def successors(story_ids: Collection[int]) -> dict[int, int]:
+    """For each id, the story that now holds its articles: itself, unless it was merged."""
+    current = {pk: pk for pk in story_ids}
+    while moves := dict(
+        Story.objects.filter(pk__in=current.values(), merged_into__isnull=False).values_list("pk", "merged_into")
+    ):
+        current = {pk: moves.get(holder, holder) for pk, holder in current.items()}
+    return current
+
+
+def saved_stories(user: User) -> dict[int, int]:
+    """The `successors` of the reader's saved stories, the latest saved first."""
+    return successors(list(user.saved.order_by("-id").values_list("story", flat=True)))
+
+
+def forget(user: User, story_id: int) -> None:
+    user.saved.filter(story__in=[pk for pk, holder in saved_stories(user).items() if holder == story_id]).delete()

@@ -1,0 +1,128 @@
+"""The JSON API. It is public, and gives what a visitor sees, whoever asks."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import orjson
+from django import forms
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from aggregator.models import Category
+from reader import checker, queries, search
+from reader.api import description, records
+from reader.api.records import Record
+from reader.cards import Selection
+from reader.mutes import Mutes
+from reader.paging import page_of
+from reader.views.check import run_check
+from reader.views.stories import present_card
+
+# The longest text, with every character written as two escapes.
+MAX_BODY = 12 * checker.MAX_CHARACTERS + 1000
+
+
+class StoriesForm(forms.Form):
+    category = forms.ChoiceField(choices=Category.choices, required=False)
+    tag = forms.CharField(max_length=100, required=False)
+
+
+def endpoint(*methods: str) -> Callable[[Callable[..., Record]], Callable[..., HttpResponse]]:
+    """Answers in JSON, errors included. No endpoint reads a cookie, so none needs a CSRF token."""
+
+    def decorate(view: Callable[..., Record]) -> Callable[..., HttpResponse]:
+        @csrf_exempt
+        @wraps(view)
+        def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            if request.method not in methods:
+                return _json({"error": f"Use {methods[0]}."}, 405, Allow=", ".join(methods))
+            try:
+                return _json(view(request, **arguments), 200)
+            except Http404:
+                return _json({"error": "There is no such story or tag."}, 404)
+            except BadRequest as error:
+                return _json({"error": str(error)}, 400)
+            except checker.CheckFailed as error:
+                headers = {"Retry-After": "60"} if error.status == 429 else {}
+                return _json({"error": str(error)}, error.status, **headers)
+
+        return respond
+
+    return decorate
+
+
+def _json(record: Record, status: int, **headers: str) -> HttpResponse:
+    return JsonResponse(record, status=status, headers=headers, json_dumps_params={"ensure_ascii": False})
+
+
+def _valid(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    return form.cleaned_data
+
+
+def _listing(request: HttpRequest, selection: Selection) -> Record:
+    page = page_of(selection, Mutes(), request.GET.get("after", ""))
+    query = request.GET.copy()
+    query["after"] = page.cursor
+    return {
+        "stories": [records.story(request, card) for card in page.cards],
+        "next": request.build_absolute_uri(f"?{query.urlencode()}") if page.cursor else None,
+    }
+
+
+@endpoint("GET", "HEAD")
+def stories(request: HttpRequest) -> Record:
+    asked = _valid(StoriesForm(request.GET))
+    if asked["tag"]:
+        return _listing(request, queries.tagged([queries.visible_tag(asked["tag"]).slug], asked["category"]))
+    return _listing(request, queries.tab(asked["category"], AnonymousUser()))
+
+
+@endpoint("GET", "HEAD")
+def story(request: HttpRequest, pk: int) -> Record:
+    card = present_card(pk)
+    if not card:
+        raise Http404
+    return records.story(request, card) | {"coverage": [records.article(each) for each in queries.coverage(card.id)]}
+
+
+@endpoint("GET", "HEAD")
+def results(request: HttpRequest) -> Record:
+    return _listing(request, search.find(**_valid(search.SearchForm(request.GET))))
+
+
+@endpoint("POST")
+def check(request: HttpRequest) -> Record:
+    return records.check(run_check(request, checker.CheckForm(_sent_text(request))))
+
+
+def _sent_text(request: HttpRequest) -> str:
+    # Another site's page cannot send this type, and so cannot spend its visitors' checks.
+    if request.content_type != "application/json":
+        raise checker.CheckFailed("Send JSON, with the header Content-Type: application/json.", 415)
+    body = request.read(MAX_BODY + 1)
+    if len(body) > MAX_BODY:
+        raise checker.CheckFailed(f"The request is too large: send up to {checker.MAX_CHARACTERS:,} characters.", 413)
+    try:
+        sent = orjson.loads(body)
+    except orjson.JSONDecodeError as error:
+        raise BadRequest(f"The body is not JSON: {error}") from error
+    if not isinstance(sent, dict) or not isinstance(text := sent.get("text"), str):
+        raise BadRequest('Send an object like {"text": "a headline, a text or a link"}.')
+    return text
+
+
+@endpoint("GET", "HEAD")
+def openapi(request: HttpRequest) -> Record:
+    return description.DOCUMENT
+
+
+@require_safe
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "reader/api.html", {"api": description.DOCUMENT})

@@ -1,0 +1,85 @@
+"""A story as a list shows it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
+from typing import Any
+
+from django.db.models import Case, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast
+
+from aggregator.models import Story
+from aggregator.words import words
+from reader.statements import Statement
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """Equal rows give the same object, so whatever is worked out from a card can be cached by its identity."""
+
+    id: int
+    lead_id: int
+    title: str
+    summary: str
+    url: str
+    image: str
+    outlet: str
+    post_id: str
+    reviewed: bool
+    category: str
+    outlet_count: int
+    article_count: int
+    rank: int
+    domain: str
+    # Of a post from X; empty otherwise.
+    author: str
+    first_published: datetime
+    last_published: datetime
+    # Slug to name, the most telling first.
+    tags: dict[str, str]
+
+    @cached_property
+    def wording(self) -> str:
+        """Folded words with a space on each side, to look for whole phrases in."""
+        return f" {' '.join(words(self.title))} | {' '.join(words(self.summary))} "
+
+
+_PLAIN = [field.name for field in fields(Card)][:-5]
+_COLUMNS = (
+    *_PLAIN,
+    "lead__publisher__domain",
+    # Only read for a post, because it lies behind the article's whole text.
+    Case(When(post_id="", then=Value("")), default="lead__author"),
+    "first_published",
+    "last_published",
+    Cast("tags", TextField()),
+)
+
+
+class Selection:
+    """The cards of some stories, best first. It keeps the query, never the rows."""
+
+    def __init__(self, stories: QuerySet[Story]) -> None:
+        shown = Story.objects.visible() & stories
+        self._statement = Statement(shown.order_by("-rank", "-id").values_list(*_COLUMNS))
+
+    def top(self, limit: int) -> list[Card]:
+        return [_from_row(row) for row in self._statement.rows(limit)]
+
+
+def cards_for(story_ids: Iterable[int]) -> list[Card]:
+    """The cards of those of the stories that are visible, in the order given."""
+    wanted = list(dict.fromkeys(story_ids))
+    found = {card.id: card for card in Selection(Story.objects.filter(pk__in=wanted)).top(len(wanted))}
+    return [found[pk] for pk in wanted if pk in found]
+
+
+@lru_cache(maxsize=3000)
+def _from_row(row: tuple[Any, ...]) -> Card:
+    *plain, first, last, tags = row
+    # SQLite's driver gives times in UTC without saying so.
+    times = [moment if moment.tzinfo else moment.replace(tzinfo=UTC) for moment in (first, last)]
+    values = [*plain, *times, dict(json.loads(tags))]
+    return Card(*values)

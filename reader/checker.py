@@ -1,0 +1,120 @@
+"""Scores what a visitor pastes: a headline, a text, or the address of an article."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from aggregator import domains
+from aggregator.models import Publisher, Standing
+from classifier import runtime
+from classifier.errors import ModelError
+from classifier.explain import Explanation, Span, explain
+from scraper.errors import ScraperError
+from scraper.pages import fetch_article
+from scraper.urls import host_of
+
+MAX_CHARACTERS = 20_000
+MAX_HEADLINE = 300
+# How long a check waits for its turn at a site that is being paced.
+PATIENCE = 3
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+
+
+class CheckFailed(Exception):
+    """The message is for the visitor."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class CheckForm(forms.Form):
+    text = forms.CharField(
+        label="A headline, a text or a link",
+        max_length=MAX_CHARACTERS,
+        widget=forms.Textarea({"rows": 5}),
+        error_messages={
+            "required": "Give a headline, a text or a link.",
+            "max_length": f"That is too long: the checker takes up to {MAX_CHARACTERS:,} characters.",
+        },
+    )
+
+    def __init__(self, text: str | None = None, **kwargs: Any) -> None:
+        # A browser counts a line break as one character, and sends it as two.
+        super().__init__(None if text is None else {"text": text.replace("\r\n", "\n")}, **kwargs)
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    text: str
+    explanation: Explanation
+    threshold: float
+    url: str = ""
+    # The page's publisher, where this site trusts it.
+    trusted: str = ""
+
+    @property
+    def flagged(self) -> bool:
+        score = self.explanation.reading.score
+        return score is not None and score >= self.threshold
+
+
+def shared_text(title: str, text: str, url: str) -> str:
+    """What to check of a share. Android puts a page's address at the end of `text`, not in `url`."""
+    *before, last = text.split() or [""]
+    if not url and _ADDRESS.fullmatch(last) and len(" ".join(before)) <= MAX_HEADLINE:
+        return last
+    return url or text or title
+
+
+def split(pasted: str) -> tuple[str, str]:
+    """A title and a text. A short first line is taken for the headline."""
+    first, _, rest = pasted.partition("\n")
+    return (first.strip(), rest.strip()) if len(first) <= MAX_HEADLINE else ("", pasted)
+
+
+def check(pasted: str) -> Check:
+    try:
+        scorer = runtime.load(settings.MODELS_DIR, settings.GPU)
+    except ModelError as error:
+        raise CheckFailed("The checker is out of order: this site’s model could not be loaded.", 503) from error
+    url, title, text = _fetch(pasted) if _ADDRESS.fullmatch(pasted) else ("", *split(pasted))
+    return Check(title, text, explain(scorer, title, text), scorer.thresholds.unrated, url, url and _trusted(url))
+
+
+def _fetch(address: str) -> tuple[str, str, str]:
+    url = f"https://{address}" if address.lower().startswith("www.") else address
+    try:
+        item = fetch_article(url, visitor=True, patience=PATIENCE)
+    except ScraperError as error:
+        raise CheckFailed(f"{error} You can paste the article’s text instead.", 422) from error
+    return item.url, item.title[:MAX_HEADLINE], item.text[:MAX_CHARACTERS]
+
+
+def _trusted(url: str) -> str:
+    host = host_of(url)
+    known = Publisher.objects.in_bulk(domains.lineage(host), field_name="domain")
+    publisher = known.get(domains.publisher_domain(host, known))
+    return publisher.name if publisher and publisher.standing == Standing.TRUSTED else ""
+
+
+def pieces(text: str, spans: Sequence[Span]) -> list[tuple[str, float]]:
+    """The whole text in order, each piece with its weight, which is zero between the spans."""
+    result, position = [], 0
+    for span in sorted(spans, key=lambda span: span.start):
+        start, end = max(span.start, position), max(span.end, position)
+        result += [(text[position:start], 0.0), (text[start:end], span.weight)]
+        position = end
+    return [piece for piece in (*result, (text[position:], 0.0)) if piece[0]]
+
+
+def percent(score: float) -> str:
+    """Never 0% or 100%: the model is not that sure of anything."""
+    if score < 0.01:
+        return "Under 1%"
+    return "Over 99%" if score > 0.99 else f"{score:.0%}"

@@ -1,0 +1,7 @@
+"""The reader has no models of its own, only a search index on the aggregator's."""
+
+from django.db.models.signals import post_migrate
+
+from reader import search_index
+
+post_migrate.connect(search_index.restore_triggers)

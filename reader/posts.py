@@ -1,0 +1,41 @@
+"""The parts of a post from X that X's display rules ask for."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from aggregator.words import MARKS
+
+_AUTHOR = re.compile(r"(.*?)\s*\(?@(\w{1,15})\)?")
+_ENTITY = re.compile(rf"(https?://[^\s<>\"]*[^\s<>\".,;:!?)]|(?<![\w@#&])(?:@[A-Za-z0-9_]{{1,15}}|#\w[\w{MARKS}]*))")
+DISPLAY_URL = 30
+
+
+@dataclass(frozen=True)
+class Author:
+    name: str
+    handle: str
+
+
+def author(byline: str) -> Author:
+    """From “Name (@handle)”."""
+    match = _AUTHOR.fullmatch(byline)
+    return Author(match[1] or match[2], match[2]) if match else Author(byline, "")
+
+
+def linked(text: str) -> SafeString:
+    """The text unaltered, with its mentions, hashtags and addresses made links."""
+    parts = _ENTITY.split(text)
+    return format_html_join("", "{}", ((_link(part) if index % 2 else part,) for index, part in enumerate(parts)))
+
+
+def _link(entity: str) -> SafeString:
+    if entity[0] in "@#":
+        address, label = f"https://x.com/{'hashtag/' if entity[0] == '#' else ''}{quote(entity[1:])}", entity
+    else:
+        address, label = entity, entity.partition("://")[2].removeprefix("www.")
+        label = label if len(label) <= DISPLAY_URL else label[:DISPLAY_URL] + "…"
+    return format_html('<a href="{}">{}</a>', address, label)

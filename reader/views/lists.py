@@ -1,0 +1,93 @@
+"""Pages that list stories."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.saved import saved_stories
+from accounts.views import account
+from aggregator.models import Category, Story
+from reader import queries, search, supply
+from reader.cards import Selection, cards_for
+from reader.mutes import Mutes
+from reader.paging import PAGE_SIZE, Page, page_of
+from reader.rendering import card_list
+from reader.visits import Visit
+
+LABELS = {"": "All News", **dict(Category.choices)}
+
+
+def _page(request: HttpRequest, selection: Selection, mutes: Mutes) -> Page:
+    return page_of(selection, mutes, request.GET.get("after", ""))
+
+
+def _listing(request: HttpRequest, template: str, page: Page, lead: bool = False, **context: Any) -> HttpResponse:
+    visit = Visit.of(request)
+    context |= {
+        "page": page,
+        "cards": card_list(page.cards, visit, lead),
+        "new": sum(visit.is_new(card.id) for card in page.cards),
+    }
+    if page.cursor:
+        query = request.GET.copy()
+        query["after"] = page.cursor
+        context["more"] = query.urlencode()
+    response = render(request, template, context)
+    visit.note(request, response)
+    return response
+
+
+@require_safe
+def tab(request: HttpRequest, category: str = "") -> HttpResponse:
+    page = _page(request, queries.tab(category, request.user), Mutes.of(request.user))
+    first = "after" not in request.GET
+    return _listing(
+        request,
+        "reader/tab.html",
+        page,
+        lead=first,
+        tab=category or "all",
+        heading=LABELS[category],
+        trending=queries.trending(page.candidates),
+        trouble=supply.trouble(page.cards) if first else "",
+    )
+
+
+@require_safe
+def tag(request: HttpRequest, slug: str) -> HttpResponse:
+    found = queries.visible_tag(slug)
+    mutes = Mutes.of(request.user)
+    # Asking for a muted tag's own page outweighs the mute.
+    page = _page(request, queries.tagged([slug]), Mutes(mutes.phrases, mutes.tags - {slug}, mutes.outlets))
+    return _listing(request, "reader/tag.html", page, tag=found)
+
+
+@require_safe
+@login_required
+def following(request: HttpRequest) -> HttpResponse:
+    user = account(request)
+    page = _page(request, queries.tagged(list(user.followed_tags)), Mutes.of(user))
+    return _listing(request, "reader/following.html", page, tab="following", tags=user.followed_tags.items())
+
+
+@require_safe
+def results(request: HttpRequest) -> HttpResponse:
+    form = search.SearchForm(request.GET if request.GET.get("q") else None, label_suffix="")
+    if not form.is_valid():
+        return render(request, "reader/search.html", {"form": form}, status=400 if form.is_bound else 200)
+    page = _page(request, search.find(**form.cleaned_data), Mutes())
+    return _listing(request, "reader/search.html", page, form=form)
+
+
+@require_safe
+@login_required
+def saved(request: HttpRequest) -> HttpResponse:
+    ids = list(dict.fromkeys(saved_stories(account(request)).values()))
+    visible = set(Story.objects.visible().filter(pk__in=ids).values_list("pk", flat=True))
+    page = Paginator([pk for pk in ids if pk in visible], PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"page": page, "cards": card_list(cards_for(page)), "withdrawn": [pk for pk in ids if pk not in visible]}
+    return render(request, "reader/saved.html", context)
