@@ -43,8 +43,7 @@ class LogEntry(models.Model):
 
     class Meta:
         abstract = True
-        ordering = ("-id",)
-        get_latest_by = "id"
+        ordering: tuple[Any, ...] = ("-id",)
         default_permissions: tuple[str, ...] = ("add", "view")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -64,7 +63,7 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
 
 
 class Verdict(LogEntry):
-    """One decision on one article. Undone ones stay, so read an article's with `article.verdicts.in_force()`."""
+    """One decision on one article. Undone and replaced ones stay, so count or learn from `in_force()` alone."""
 
     article = models.ForeignKey("aggregator.Article", models.PROTECT, related_name="verdicts")
     rating = models.CharField(max_length=10, choices=Rating)
@@ -81,6 +80,10 @@ class Verdict(LogEntry):
     scored_by = models.CharField(max_length=64, blank=True)
 
     objects = VerdictQuerySet.as_manager()
+
+    class Meta(LogEntry.Meta):
+        # Undone ones go last, so that `article.verdicts.first()` is the one that a decided article's status rests on.
+        ordering = (models.F("undo").asc(nulls_first=True), "-id")
 
     def __str__(self) -> str:
         return f"{self.get_rating_display()}: {self.title}"

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from scraper.errors import BadAddress
-from scraper.models import Source
+from scraper.models import Allowance, Host, RobotsFile, Source
 from scraper.urls import clean_url
 
 
@@ -57,9 +57,11 @@ class SourceAdmin(admin.ModelAdmin[Source]):
         return ["kind", "url", *(f.name for f in Source._meta.fields if f.name not in self.chosen_fields)]
 
     def get_fields(self, request: HttpRequest, obj: Source | None = None) -> list[Any]:
-        chosen = [field.name for field in Source._meta.fields if field.name in self.chosen_fields]
-        return list(dict.fromkeys([*chosen, *self.get_readonly_fields(request, obj)]))
+        return list(dict.fromkeys([*self.chosen_fields, *self.get_readonly_fields(request, obj)]))
 
     @admin.action(description="Poll the selected sources now", permissions=["change"])
     def poll_now(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
         self.message_user(request, f"Sources due now: {sources.update(next_poll_at=timezone.now())}.")
+
+
+admin.site.register([Allowance, Host, RobotsFile], ReadOnlyAdmin)

@@ -1,0 +1,83 @@
+"""Only publishers can be edited here. Articles and stories change at the review desk, which logs it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from aggregator import cards, publishers
+from aggregator.batches import batched
+from aggregator.models import Article, Listing, Marker, Pruned, Publisher, Story, StoryProfile, Tag
+from classifier.errors import ModelError
+from scraper.admin import DisposableAdmin, ReadOnlyAdmin
+from scraper.errors import BadAddress
+from scraper.urls import clean_url, host_of
+
+
+class PublisherForm(forms.ModelForm[Publisher]):
+    def clean_domain(self) -> str:
+        """People paste addresses, and a domain spelt any other way would match no article."""
+        typed = self.cleaned_data["domain"]
+        try:
+            return host_of(clean_url(typed if "://" in typed else f"https://{typed}"))
+        except BadAddress as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean_standing(self) -> str:
+        standing: str = self.cleaned_data["standing"]
+        publishers.check_standing(self.cleaned_data.get("domain", self.instance.domain), standing)
+        return standing
+
+
+@admin.register(Publisher)
+class PublisherAdmin(admin.ModelAdmin[Publisher]):
+    form = PublisherForm
+    fields = ("domain", "name", "standing")
+    list_display = ("name", "domain", "standing", "chosen")
+    list_filter = ("standing",)
+    search_fields = ("name", "domain")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Publisher | None = None) -> tuple[str, ...]:
+        return ("domain",) if obj else ()
+
+    def save_model(self, request: HttpRequest, obj: Publisher, form: Any, change: bool) -> None:
+        obj.save(update_fields=["name"] if change else None)
+        if "standing" in form.changed_data:
+            try:
+                publishers.set_standing(obj, obj.standing)
+            except ModelError as error:
+                self.message_user(request, f"The standing applies to new articles only. {error}", messages.ERROR)
+        if "name" in form.changed_data:
+            for story_ids in batched(list(Story.objects.filter(lead__publisher=obj).values_list("pk", flat=True))):
+                with Marker.lock("pipeline"):
+                    cards.refresh(story_ids)
+
+
+@admin.register(Article)
+class ArticleAdmin(ReadOnlyAdmin):
+    list_display = ("title", "publisher", "status", "flagged", "score", "category", "published")
+    list_filter = ("status", "flagged", "category")
+    list_select_related = ("publisher",)
+    search_fields = ("title", "url")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Article]:
+        return super().get_queryset(request).defer("text")
+
+
+@admin.register(Story)
+class StoryAdmin(ReadOnlyAdmin):
+    list_display = ("__str__", "category", "outlet_count", "article_count", "last_published")
+    list_filter = ("category",)
+    search_fields = ("title",)
+
+
+@admin.register(Tag)
+class TagAdmin(ReadOnlyAdmin):
+    list_display = ("name", "slug")
+    search_fields = ("name", "slug")
+
+
+admin.site.register(Listing, DisposableAdmin)
+admin.site.register([Marker, Pruned, StoryProfile], ReadOnlyAdmin)

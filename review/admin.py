@@ -1,0 +1,31 @@
+from django.contrib import admin
+
+from accounts.models import SavedStory
+from review.models import Correction, Look, Report, SpotCheck, Verdict
+from scraper.admin import DisposableAdmin, ReadOnlyAdmin
+
+
+@admin.register(Verdict)
+class VerdictAdmin(ReadOnlyAdmin):
+    list_display = ("title", "rating", "cause", "editor_name", "created")
+    list_filter = ("rating", "cause")
+    ordering = ("-id",)
+    search_fields = ("title", "reason", "editor_name")
+
+
+@admin.register(Correction)
+class CorrectionAdmin(ReadOnlyAdmin):
+    list_display = ("detail", "kind", "editor_name", "created")
+    list_filter = ("kind",)
+
+
+@admin.register(Report)
+class ReportAdmin(DisposableAdmin):
+    list_display = ("__str__", "note", "reader", "created")
+    list_filter = ("reason",)
+    list_select_related = ("reader",)
+    search_fields = ("note", "reader__username")
+
+
+admin.site.register([Look, SavedStory], DisposableAdmin)
+admin.site.register(SpotCheck, ReadOnlyAdmin)

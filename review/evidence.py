@@ -1,0 +1,76 @@
+"""What the desk puts beside an article."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db.models import Count
+
+from aggregator.models import Article, Standing, Status
+from review import corrections, decisions
+from review.models import Rating, Report, Verdict
+
+LISTED = 5
+
+
+class Piece(NamedTuple):
+    """A stretch of text, and how it moved the score: above zero towards fake."""
+
+    text: str
+    weight: float = 0.0
+
+
+def gather(article: Any) -> dict[str, Any]:
+    """`article` comes from `queue.described`."""
+    others = corrections.coverage(article).exclude(pk=article.pk)
+    trusted = others.visible().filter(first_hand=True, publisher__standing=Standing.TRUSTED)
+    reports = Report.objects.filter(article=article, verdict=None)
+    record = Verdict.objects.in_force().filter(article__publisher=article.publisher_id)
+    return {
+        "why": why_here(article),
+        "verdicts": article.verdicts.select_related("undo").defer("text").order_by("-pk")[:LISTED],
+        "record": _tally(record, "rating", Rating),
+        "rejections": record.exclude(rating=Rating.APPROVED).exclude(article=article).defer("text")[:3],
+        "story_size": others.count(),
+        "trusted": trusted.select_related("publisher").defer("text").order_by("-published")[:LISTED],
+        "copies": list(decisions.true_copies(article).values_list("publisher__name", flat=True)),
+        "report_reasons": _tally(reports, "reason", Report.Reason),
+        "report_notes": reports.exclude(note="").order_by("-pk").values_list("note", flat=True)[:LISTED],
+    }
+
+
+def why_here(article: Any) -> list[str]:
+    reasons = []
+    if article.status == Status.HELD or (article.flagged and article.status == Status.SHOWN):
+        reasons.append(_why_flagged(article))
+    if article.sampled and not article.flagged:
+        reasons.append("It passed screening and was drawn at random, to measure what screening misses.")
+    if article.open_reports:
+        reasons.append(f"{article.open_reports} reader{'s' * (article.open_reports > 1)} reported it.")
+    if article.verdict_id and article.status in decisions.UNDECIDED:
+        reasons.append("It was screened again after the last verdict.")
+    return reasons
+
+
+def _why_flagged(article: Article) -> str:
+    if article.publisher.standing == Standing.BLOCKED:
+        return "Its publisher is blocked."
+    if article.score is None:
+        return f"The model gave no score: {article.abstention.rstrip('.') or 'it could not read the text'}."
+    if article.status == Status.SHOWN:
+        return "Its style scores high. Its publisher is trusted, so readers see it until you decide."
+    return "Its style resembles fake news that the model was trained on. The model cannot tell what is true."
+
+
+def _tally(rows: Any, field: str, choices: Any) -> list[tuple[str, int]]:
+    counts = rows.order_by().values_list(field).annotate(total=Count("*")).order_by("-total", field)
+    return [(choices(value).label, total) for value, total in counts]
+
+
+def cut(text: str, spans: Iterable[Any] = ()) -> list[Piece]:
+    """The whole text, in pieces that end where the explanation's spans do."""
+    pieces, done = [], 0
+    for span in sorted(spans, key=lambda span: span.start):
+        if span.start >= done:
+            pieces += [Piece(text[done : span.start]), Piece(text[span.start : span.end], span.weight)]
+            done = span.end
+    return [piece for piece in (*pieces, Piece(text[done:])) if piece.text]

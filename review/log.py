@@ -1,0 +1,73 @@
+"""The append-only log of what editors did."""
+
+import csv
+import heapq
+import io
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Case, F, TextField, Value, When
+from django.db.models.functions import Concat
+
+from accounts.models import User
+from review.models import Correction, Verdict
+
+POST_TITLE = "Post on X, id "
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class Entry(NamedTuple):
+    time: datetime
+    editor: str
+    account: str | None
+    action: str
+    article: int
+    url: str
+    title: str
+    reason: str
+    undone_at: datetime | None = None
+    cause: str = ""
+    status_before: str = ""
+    score: float | None = None
+    model: str = ""
+
+
+def signature(editor: User) -> dict[str, Any]:
+    """The fields that say who made an entry. Readers see the name, so an email address is cut at the @."""
+    return {"editor": editor, "editor_name": editor.get_full_name() or editor.get_username().partition("@")[0]}
+
+
+def entries(limit: int | None = None) -> Iterator[Entry]:
+    """Newest first. At least `limit` entries are given, where there are so many."""
+    who = ("created", "editor_name", "editor__username")
+    which = ("article", "article__url")
+    verdicts = Verdict.objects.values_list(
+        *who, "rating", *which, "title", "reason", F("undo__created"), "cause", "status_before", "score", "scored_by"
+    )
+    post_title = Concat(Value(POST_TITLE), "article__post_id")
+    title = Case(When(article__post_id="", then="article__title"), default=post_title, output_field=TextField())
+    corrections = Correction.objects.values_list(*who, "kind", *which, title, "detail")
+    streams = (rows.order_by("-created", "-pk")[:limit].iterator() for rows in (verdicts, corrections))
+    return (Entry(*row) for row in heapq.merge(*streams, key=lambda row: row[0], reverse=True))
+
+
+def as_csv(rows: Iterable[Entry]) -> Iterator[str]:
+    # Without the byte order mark, Excel does not read the file as UTF-8.
+    yield "\ufeff" + _line(Entry._fields)
+    yield from map(_line, rows)
+
+
+def _line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    # Quoting every cell keeps it whole in a spreadsheet that splits on semicolons too.
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_cell, cells))
+    return line.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    if isinstance(value, str) and (value.lstrip().startswith(FORMULA_STARTS) or not value[:1].isprintable()):
+        return "'" + value
+    return value

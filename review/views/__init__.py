@@ -1,0 +1,1 @@
+"""The pages under /review/. All but `reports` are for editors."""

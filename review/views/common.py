@@ -1,0 +1,41 @@
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from accounts.models import User
+from review.forms import FilterForm
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+
+
+def editors_only(view: View) -> View:
+    """A visitor is asked to sign in, and a reader is refused."""
+    return cast(
+        View, never_cache(login_required(permission_required("review.add_verdict", raise_exception=True)(view)))
+    )
+
+
+def filter_query(request: HttpRequest) -> dict[str, Any]:
+    """The filters travel in the address of every page and form of the desk."""
+    return {name: request.GET[name] for name in FilterForm.base_fields if request.GET.get(name)}
+
+
+def go(request: HttpRequest, page: str, *args: int) -> HttpResponse:
+    return HttpResponseRedirect(reverse(f"review:{page}", args=args, query=filter_query(request)))
+
+
+def accepted(request: HttpRequest, form: forms.Form) -> bool:
+    """Tells the editor what is wrong with a form that has no page of its own to show it on."""
+    for name, errors in form.errors.items():
+        messages.error(request, f"Nothing was changed. {name.capitalize()}: {errors[0]}")
+    return form.is_valid()

@@ -1,0 +1,95 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from review import forms
+from review.models import Verdict
+from tests.review.conftest import client_of, make_editor
+from tests.review.helpers import held, statuses
+
+
+@pytest.fixture
+def open_desk(browser, live_server, transactional_db):
+    cookies = client_of(make_editor("editor")).cookies
+    contexts = []
+
+    def open_page(path="", **options):
+        contexts.append(browser.new_context(base_url=live_server.url, **options))
+        contexts[-1].add_cookies(
+            [{"name": name, "value": c.value, "url": live_server.url} for name, c in cookies.items()]
+        )
+        page = contexts[-1].new_page()
+        page.goto(f"/review/{path}")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_twenty_items_are_cleared_by_keyboard_alone_and_one_is_undone(open_desk, page, live_server):
+    articles = [held(f"Report number {number:02}", score=0.99 - number / 100) for number in range(20)]
+    desk, keys = open_desk(), "fmsa" * 5
+    for article, key in zip(articles, keys, strict=True):
+        expect(desk.locator("h1")).to_have_text(article.title)
+        desk.keyboard.press("4")
+        press(desk, key)
+    expect(desk.locator("h1")).to_have_text("The queue is empty")
+    assert [verdict.rating[0] for verdict in Verdict.objects.order_by("id")] == list(keys)
+
+    def on_front_page():
+        page.goto(live_server.url)
+        return [article for article in articles if article.title in page.content()]
+
+    assert on_front_page() == articles[3::4]
+    press(desk, "u")
+    expect(desk.locator("h1")).to_have_text(articles[-1].title)
+    assert on_front_page() == articles[3:-1:4]
+    page.goto(live_server.url + reverse("reader:article", args=[articles[0].pk]))
+    expect(page.locator("main")).to_contain_text(forms.PRESETS[3])
+
+
+def test_typing_a_reason_decides_nothing(open_desk):
+    first, second = held("First in line"), held("Second in line", score=0.7)
+    desk = open_desk()
+    press(desk, "n")
+    desk.keyboard.press("Control+a")
+    desk.keyboard.type("ra famous sham\n")
+    assert statuses(first, second) == ["held", "held"]
+    press(desk, "m")
+    assert list(Verdict.objects.values_list("article", "rating", "reason")) == [
+        (second.pk, "misleading", "a famous sham")
+    ]
+
+
+def test_marked_words_arrive_after_the_page(open_desk):
+    held("SHOCKING secret they are HIDING", text="The corrupt media will not tell you the truth! Share this now!")
+    expect(open_desk().locator("h1 mark, .desk-text mark").first).to_be_visible(timeout=20_000)
+
+
+def test_a_phone_without_javascript_can_decide(open_desk):
+    article = held("W" * 200, text="A long text. " * 900)
+    desk = open_desk(viewport={"width": 390, "height": 844}, java_script_enabled=False)
+    for name in ("Approve", "False", "Misleading", "Satire", "Skip"):
+        box = desk.get_by_role("button", name=name, exact=True).bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        assert box["x"] + box["width"] <= 390
+        assert box["y"] + box["height"] <= 844
+    desk.get_by_label("Your own reason").press("Enter")
+    desk.get_by_role("button", name="Satire").click()
+    expect(desk.locator("h1")).to_have_text("The queue is empty")
+    assert article.verdicts.get().rating == "satire"
+
+
+def test_a_whole_page_of_the_list_is_approved_at_once(open_desk):
+    articles = [held() for _ in range(3)]
+    desk = open_desk("list/")
+    desk.get_by_label("Tick all on this page").check()
+    desk.get_by_role("button", name="Approve").click()
+    expect(desk.locator("h1")).to_have_text("The queue is empty")
+    assert statuses(*articles) == ["approved"] * 3
