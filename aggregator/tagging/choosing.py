@@ -10,15 +10,16 @@ from aggregator.tagging.tokens import tokenise
 from aggregator.tagging.unlisted import Phrase
 from aggregator.tagging.vocabulary import is_proper
 
-MAX_TAGS = 6
 # A mention in the summary counts 1.
 IN_HEADLINE = 3.0
 # A listed name is surely a name, and its page has other stories on it.
 LISTED = 0.5
+# The least weight for each place in the list: passing mentions only fill out a short one.
+LEAST_WEIGHTS = (1, 1, 1.5, 1.5, 2, 2)
 
 
 def find_tags(title: str, text: str) -> list[FoundTag]:
-    """At most MAX_TAGS, the most telling first."""
+    """At most six, the most telling first."""
     head, body = tokenise(title), tokenise(text)
     in_head, in_body = known.mentions(head), known.mentions(body)
     weights: dict[FoundTag, float] = defaultdict(lambda: LISTED)
@@ -26,16 +27,19 @@ def find_tags(title: str, text: str) -> list[FoundTag]:
         if name.tag:
             weights[name.tag] += IN_HEADLINE if place < len(in_head) else 1
     head_phrases, body_phrases = list(unlisted.phrases(head, in_head)), list(unlisted.phrases(body, in_body))
+    # "Mr Shah" adds nothing to Amit Shah.
+    listed_slugs = " ".join(f"-{tag.slug}-" for tag in weights)
     for tag, weight in _weigh_unlisted(head, head_phrases, body_phrases):
-        weights.setdefault(tag, weight)
+        if f"-{tag.slug}-" not in listed_slugs:
+            weights.setdefault(tag, weight)
     if not title.isascii():
         listed = {token for mention in in_head for token in head[mention.start : mention.end]}
         for word in caseless.key_words([token for token in head if token not in listed], body):
-            weights.setdefault(FoundTag.named(word), 1)
+            weights.setdefault(FoundTag.named(word), 2)
     by_slug: dict[str, FoundTag] = {}
     for tag in sorted(weights, key=weights.__getitem__, reverse=True):
         by_slug.setdefault(tag.slug, tag)
-    return list(by_slug.values())[:MAX_TAGS]
+    return [tag for tag, least in zip(by_slug.values(), LEAST_WEIGHTS, strict=False) if weights[tag] >= least]
 
 
 def known_names(title: str, text: str) -> tuple[set[Name], set[Name]]:
@@ -49,36 +53,36 @@ def _weigh_unlisted(
     head: Sequence[str], in_head: Sequence[Phrase], in_body: Sequence[Phrase]
 ) -> Iterator[tuple[FoundTag, float]]:
     headline = {token.lower() for token in head}
-    mentions = _merge_short_forms([*in_body, *in_head])
-    for words, forms in mentions.items():
-        in_summary = sum(form in in_body for form in forms)
-        headlined = len(forms) > in_summary or _is_headlined(words, forms, headline)
-        if _is_name(words, headlined, in_summary):
-            yield FoundTag.named(" ".join(words)), IN_HEADLINE * headlined + in_summary
+    for full, forms in _merge_short_forms([*in_body, *in_head]).items():
+        in_summary = sum(any(form is phrase for phrase in in_body) for form in forms)
+        headlined = len(forms) > in_summary or all(word.lower() in headline for word in full.words)
+        if weight := _weight(full, headlined, in_summary):
+            yield FoundTag.named(full.name), weight
 
 
-def _merge_short_forms(phrases: Sequence[Phrase]) -> dict[tuple[str, ...], list[Phrase]]:
-    """Files "Samson" under "Sanju Samson", and "OMC" under the name that it was given for."""
-    full_forms: dict[str, tuple[str, ...]] = {}
+def _merge_short_forms(phrases: Sequence[Phrase]) -> dict[Phrase, list[Phrase]]:
+    """Files "Samson" under "Sanju Samson", and "OMC" under the name that it stands for."""
+    full_forms: dict[str, Phrase] = {}
     merged = defaultdict(list)
     for phrase in sorted(phrases, key=lambda phrase: -len(phrase.words)):
         keys = [word.lower() for word in phrase.words if len(word) > 2]
         full = full_forms.get(keys[0]) if keys else None
-        if full is None or any(full_forms.get(key) != full for key in keys):
-            full = phrase.words
+        if full is None or any(full_forms.get(key) is not full for key in keys):
+            full = phrase
             for key in (*keys, phrase.acronym.lower()):
                 full_forms.setdefault(key, full)
         merged[full].append(phrase)
     return merged
 
 
-def _is_headlined(words: Sequence[str], forms: Sequence[Phrase], headline: set[str]) -> bool:
-    return all(word.lower() in headline for word in words) or any(form.acronym.lower() in headline for form in forms)
-
-
-def _is_name(words: Sequence[str], headlined: bool, in_summary: int) -> bool:
-    """The less a phrase looks like a name, the more the article must dwell on it."""
-    proper = sum(map(is_proper, words))
-    if len(words) > 1:
-        return (headlined and (proper > 0 or in_summary > 0)) or proper > 1
-    return proper > 0 and len(words[0]) > 2 and headlined and in_summary > 0
+def _weight(phrase: Phrase, headlined: bool, in_summary: int) -> float:
+    """The less a phrase looks like a name, the more the article must dwell on it. 0 is no tag."""
+    proper = sum(map(is_proper, phrase.words))
+    several = len(phrase.words) > 1
+    if not several and not (proper and len(phrase.name) > 2):
+        return 0
+    if headlined and (in_summary or (several and proper)):
+        return IN_HEADLINE + in_summary
+    if headlined:
+        return 1 if proper and (phrase.name.isupper() or not phrase.in_title_case) else 0
+    return in_summary if proper > 1 else 0

@@ -12,14 +12,21 @@ from aggregator.tagging.tokens import tokenise
 from aggregator.tagging.vocabulary import common_words, is_proper
 
 NAMES = Path(__file__).with_name("names.txt")
+# In the order in which they settle an ambiguous name.
+PLACES = ("india", "us", "world")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Name:
-    """`fields` are the words that head its section: categories, or "us". Without a tag it only marks its field."""
+    """`place` is one of PLACES and `subject` a category; either may be "". Without a tag it is only a sign of those."""
 
     tag: FoundTag | None
-    fields: tuple[str, ...]
+    place: str = ""
+    subject: str = ""
+
+    @property
+    def region(self) -> str:
+        return "world" if self.place == "us" else self.place
 
 
 class Variant(NamedTuple):
@@ -47,29 +54,37 @@ def mentions(tokens: Sequence[str]) -> list[Mention]:
             stop = start + len(folded)
             if len(folded) > 1 and [token.lower() for token in tokens[start:stop]] != folded:
                 continue
-            if not (only_alone and _has_proper_neighbour(tokens, start, end)):
+            if not (only_alone and _has_proper_neighbour(tokens, start, stop, end)):
                 found.append(Mention(start, end := stop, meanings))
             break
     return found
 
 
 def resolve(found: Sequence[Mention]) -> list[Name]:
-    """One name for each mention. "Congress" is the Indian party, unless the text names the US and nothing Indian."""
-    fields = {field for mention in found if len(mention.meanings) == 1 for field in mention.meanings[0].fields}
-    choice = -1 if "us" in fields and "india" not in fields else 0
-    return [mention.meanings[choice] for mention in found]
+    """One name for each mention. The clear ones tell whose "Congress" or "Supreme Court" is meant."""
+    clear = {mention.meanings[0] for mention in found if len(mention.meanings) == 1}
+    return [meanings[0] if len(meanings) == 1 else _likeliest(meanings, clear) for _, _, meanings in found]
 
 
-def _has_proper_neighbour(tokens: Sequence[str], index: int, free_from: int) -> bool:
-    before = tokens[max(index - 1, free_from) : index]
-    after = [token for token in tokens[index + 1 : index + 2] if token not in _variants_by_first_token()]
+def _likeliest(meanings: Sequence[Name], clear: set[Name]) -> Name:
+    if spelt_out := [name for name in meanings if name in clear]:
+        return spelt_out[0]
+    for place in PLACES:
+        if any(name.place == place for name in clear):
+            return next((name for name in meanings if name.place == place), Name(None))
+    return meanings[0]
+
+
+def _has_proper_neighbour(tokens: Sequence[str], start: int, stop: int, free_from: int) -> bool:
+    before = tokens[max(start - 1, free_from) : start]
+    after = [token for token in tokens[stop : stop + 1] if token not in _variants_by_first_token()]
     return any(is_proper(token) and not token.isupper() for token in (*before, *after))
 
 
 @cache
 def _variants_by_first_token() -> dict[str, list[Variant]]:
     variants: dict[tuple[str, ...], Variant] = {}
-    for spelling, name in _read(NAMES):
+    for spelling, name in read_names(NAMES):
         tokens = tokenise(spelling.removeprefix("~"))
         variant = Variant([token.lower() for token in tokens], [], spelling.startswith("~"))
         meanings = variants.setdefault(tuple(tokens), variant).meanings
@@ -91,15 +106,17 @@ def _casings(written: Sequence[str]) -> set[str]:
     return {first, first.capitalize()} if ambiguous and first.istitle() else {first, first.capitalize(), first.upper()}
 
 
-def _read(path: Path) -> Iterator[tuple[str, Name]]:
-    fields: tuple[str, ...] = ()
+def read_names(path: Path) -> Iterator[tuple[str, Name]]:
+    place = subject = ""
     for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
-            fields = tuple(line.strip("[]").split())
+            heading = line.strip("[]").split()
+            place = next((word for word in heading if word in PLACES), "")
+            subject = next((word for word in heading if word not in PLACES), "")
         elif line.startswith("- "):
-            yield from ((spelling.strip(), Name(None, fields)) for spelling in line[2:].split("|"))
+            yield from ((spelling.strip(), Name(None, place, subject)) for spelling in line[2:].split("|"))
         elif line and not line.startswith("#"):
             for entry in line.split(";"):
                 spellings = [spelling.strip() for spelling in entry.split("|")]
-                name = Name(FoundTag.named(spellings[0].removeprefix("~")), fields)
+                name = Name(FoundTag.named(spellings[0].removeprefix("~")), place, subject)
                 yield from ((spelling, name) for spelling in spellings)

@@ -1,6 +1,7 @@
 """Cuts a headline or a summary into words and punctuation, keeping the capitals that give names away."""
 
 import re
+import string
 
 from aggregator.words import MARKS, plain
 
@@ -15,8 +16,11 @@ _ADDRESS = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com\S+")
 def tokenise(text: str) -> list[str]:
     """Initials lose their stops, so "U.S." is "US" and "M.K. Stalin" is "MK Stalin"."""
     if len(text) > LEAD_CHARACTERS:
-        text = text[:LEAD_CHARACTERS].rpartition(" ")[0]
-    text = plain(text).replace("’", "'")
+        text = text[:LEAD_CHARACTERS].rsplit(" ", 1)[0]
+    text = plain(text).replace("’", "'").replace("\u2010", "-").replace(" - ", " – ")
+    if text.isupper() and text.isascii() and text.count(" ") > 2:
+        # Left as it is, "TELL US WHO WON" would name a country and a health agency.
+        text = string.capwords(text)
     if "/" in text or "www." in text:
         text = _ADDRESS.sub("|", text)
     return _TOKEN.findall(_INITIALS.sub(lambda initials: initials[0].replace(".", ""), text))

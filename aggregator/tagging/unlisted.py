@@ -6,14 +6,21 @@ from typing import NamedTuple
 from aggregator.tagging.known import Mention
 from aggregator.tagging.vocabulary import common_words, is_proper
 
-MAX_WORDS = 4
-_OPENS_SENTENCE = frozenset(".!?:;|\n\"'“‘–—-•(।")
+MAX_WORDS = 6
+_OPENS_SENTENCE = frozenset(".!?:;|\n\"'“‘–—•(।")
+_SMALL_IN_TITLES = frozenset(("the", "and", "for", "but", "nor", "off", "with", "from", "over", "into", "amid", "than"))
 
 
 class Phrase(NamedTuple):
     words: tuple[str, ...]
-    # The short form that follows in brackets, as in "Ongole Municipal Corporation (OMC)".
+    # The short form in brackets after it, as in "Ongole Municipal Corporation (OMC)", or else its initials.
     acronym: str
+    # In Title Case a capital proves nothing, and an unfamiliar word may be merely rare.
+    in_title_case: bool
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.words).replace(" - ", "-")
 
 
 def phrases(tokens: Sequence[str], known: Sequence[Mention]) -> Iterator[Phrase]:
@@ -27,32 +34,54 @@ def phrases(tokens: Sequence[str], known: Sequence[Mention]) -> Iterator[Phrase]
         if index not in taken
         and (is_proper(tokens[index]) or not (title_case or index == 0 or tokens[index - 1] in _OPENS_SENTENCE))
     ]
-    for start, end in _runs(chosen):
+    for start, end in _runs(tokens, chosen):
         run = tokens[start:end]
         # "Public School" after "Delhi", or "Home" before "Minister", is a piece of something else.
         if (start - 1 in taken or end in taken) and not any(map(is_proper, run)):
             continue
-        # Initials come and go between outlets, so "K.C. Tyagi" keeps them only because one word would be too few.
-        full = [word for word in run if len(word) > 1]
-        run = full if len(full) != 1 else run
-        if full and len(run) <= MAX_WORDS and len(run[-1]) > 1:
-            bracket = tokens[end : end + 3]
-            defined = len(bracket) == 3 and bracket[0] == "(" and bracket[2] == ")" and bracket[1].isupper()
-            yield Phrase(tuple(run), bracket[1] if defined else "")
+        if words := _trim(run):
+            yield Phrase(words, _acronym(words, tokens[end : end + 3]), title_case)
+
+
+def _trim(run: Sequence[str]) -> tuple[str, ...]:
+    """The run as other outlets would write it too, or nothing if it is no name."""
+    # Single initials come and go, so they stay only beside a lone surname.
+    spelt = [word for word in run if len(word) > 1 or word == "-"]
+    words = spelt if len(spelt) != 1 else run
+    # What stands before a person's full name is a job: "Striker Sunil Chhetri".
+    while len(words) > 2 and not is_proper(words[0]) and all(map(is_proper, words[-2:])):
+        words = words[1:]
+    fits = 0 < len(words) <= MAX_WORDS and words[0][0].isupper() and len(words[-1]) > 1
+    return tuple(words) if fits else ()
+
+
+def _acronym(words: Sequence[str], following: Sequence[str]) -> str:
+    match following:
+        case ["(", short, ")"] if short.isupper():
+            return short
+    return "".join(word[0] for word in words if word[0].isupper()) if len(words) > 2 else ""
 
 
 def _is_title_case(tokens: Sequence[str], capitals: Sequence[int]) -> bool:
-    """Title Case leaves only short words small, while a sentence full of names still has its verb."""
+    """Title Case leaves only linking words small, while a sentence full of names still has its verb."""
     if len(capitals) * 3 < len(tokens):
         return False
     common = common_words()
-    small = sum(len(token) > 4 and token in common for token in tokens)
-    return sum(tokens[index].lower() in common for index in capitals) > 4 * small + 1
+    small = sum(len(token) > 2 and token in common and token not in _SMALL_IN_TITLES for token in tokens)
+    return sum(tokens[index].lower() in common for index in capitals) > 2 * small + 1
 
 
-def _runs(indexes: Sequence[int]) -> Iterator[tuple[int, int]]:
+def _joins(left: str, link: str, right: str) -> bool:
+    """One name each: "Rolls-Royce" and "Tata Institute of Science". Two: "Kohli and Rohit"."""
+    if link == "and":
+        return not (is_proper(left) or is_proper(right))
+    return link == "-" or (link in ("of", "for") and not is_proper(left))
+
+
+def _runs(tokens: Sequence[str], indexes: Sequence[int]) -> Iterator[tuple[int, int]]:
     start = 0
     for place, index in enumerate(indexes, 1):
-        if place == len(indexes) or indexes[place] != index + 1:
+        gap = indexes[place] - index if place < len(indexes) else 0
+        if not (gap == 1 or (gap == 2 and _joins(*tokens[index : index + 3]))):
             yield indexes[start], index + 1
             start = place

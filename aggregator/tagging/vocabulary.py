@@ -10,6 +10,8 @@ COMMON_WORDS = Path(__file__).with_name("common_words.txt")
 MIN_USES = 2
 # "Court" and "Minister" are often capitalised and still ordinary; "modi" and "india" turn up only in addresses.
 MIN_LOWER_CASE_SHARE = 0.2
+# Written small in this many texts, a word is ordinary however often "House" or "South" is part of a name.
+SURELY_COMMON = 200
 
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]+\b")
 
@@ -31,5 +33,6 @@ def learn_common_words(texts: Iterable[str]) -> list[str]:
     return sorted(
         word
         for word, count in uses.items()
-        if word.islower() and count >= max(MIN_USES, MIN_LOWER_CASE_SHARE * (count + uses[word.capitalize()]))
+        if word.islower()
+        and count >= max(MIN_USES, min(SURELY_COMMON, MIN_LOWER_CASE_SHARE * (count + uses[word.capitalize()])))
     )

@@ -6,24 +6,36 @@ from collections.abc import Sequence
 from functools import cache
 
 from aggregator.models import Category
-from aggregator.tagging import known_names
-from aggregator.topics.model import SHIPPED, SUBJECTS, Model, reading
+from aggregator.tagging import Name, known_names
+from aggregator.topics.model import LEAD_CHARACTERS, SHIPPED, SUBJECTS, Model, reading, subject_of
 
 BATCH = 500
 # All of these are in the model's units, in which a clear case leads by 1 or more.
 HINT = 0.4
-REGION_HINT = 0.3
+REGION_HINT = 0.55
 NAME = 0.1
 PLACE = 0.3
-# Training holds one general item in seven; real feeds hold far more.
-GENERAL_PRIOR = 0.0
+MAX_NAMES = 4
+# Training holds one general item in seven, and little local news. Real feeds hold far more of both.
+GENERAL_PRIOR = 0.15
+GENERAL_NAME = {"india": 0.15, "world": 0.05}
 # News that names both India and another country is usually about India's dealings with it.
 INDIA_OVER_WORLD = 2.0
+INDIA_IN_HEADLINE = 0.6
+# The words of a foreign war would otherwise drown the one name that makes the story India's.
+# It is below REGION_HINT, so that the source places news that names no place.
+MAX_WORLD_SCORE = 0.5
 # Below this share of known words the text is not English, and the model's scores are noise.
 MIN_KNOWN_WORDS = 0.5
 
 # Devanagari to Malayalam. Sinhala follows, and Urdu's script is shared with too many countries to tell.
 _INDIAN_SCRIPT = re.compile("[\u0900-\u0d7f]")
+
+# Local news names towns and people that no list or training set holds, but their endings give them away.
+_INDIAN_NAME = re.compile(
+    r"\b[A-Z][a-z]{2,}(?:pur|puram|nagar|nagara|garh|ganj|halli|palli|pally|palle|palayam|pet|peta|patnam|kulam|kode"
+    r"|kottai|giri|konda|gudi|guda|wadi|gaon|swamy|swami|appa|murthy|endra|eshwar|eswara|krishna|krishnan|nath|kumar)\b"
+)
 
 
 @cache
@@ -42,31 +54,40 @@ def categorise(docs: Sequence[tuple[str, str]], hints: Sequence[str], model: Mod
         for doc, hint, words, row in zip(batch, hints[start : start + BATCH], readings, scores, strict=True):
             known = sum(map(model.features.vocabulary.__contains__, words))
             readable = known > MIN_KNOWN_WORDS * len(words)
-            categories.append(_decide(row, _fields(*doc), hint) if readable else _unread(*doc, hint))
+            categories.append(_decide(*doc, row, hint) if readable else _unread(*doc, hint))
     return categories
 
 
-def _fields(title: str, text: str) -> Counter[str]:
-    """How many listed names point to each category. Those in the headline count twice."""
+def _decide(title: str, text: str, scores: Sequence[float], hint: str) -> Category:
     in_title, in_text = known_names(title, text)
-    fields = Counter([field for name in (*in_title, *in_title | in_text) for field in name.fields])
-    fields["world"] += fields["us"]
-    return fields
-
-
-def _decide(scores: Sequence[float], fields: Counter[str], hint: str) -> Category:
-    *by_subject, towards_india = scores
-    totals = {
-        subject: score + NAME * min(fields.get(subject, 0), 4) + HINT * (subject == hint)
-        for subject, score in zip(SUBJECTS, by_subject, strict=True)
-    }
-    totals["general"] += GENERAL_PRIOR + HINT * (hint in ("india", "world"))
-    subject = max(totals, key=totals.__getitem__)
+    # Names in the headline count twice.
+    names = [*in_title, *in_title | in_text]
+    subject = _subject(scores[:-1], names, hint)
     if subject != "general":
         return Category(subject)
-    towards_india += PLACE * (INDIA_OVER_WORLD * fields["india"] - min(fields["world"], 4))
-    towards_india += REGION_HINT * ((hint == "india") - (hint == "world"))
-    return Category.INDIA if towards_india > 0 else Category.WORLD
+    by_words = max(scores[-1], -MAX_WORLD_SCORE)
+    return Category.INDIA if by_words + _towards_india(title, text, in_title, names, hint) > 0 else Category.WORLD
+
+
+def _subject(scores: Sequence[float], names: Sequence[Name], hint: str) -> str:
+    totals = dict(zip(SUBJECTS, scores, strict=True))
+    totals["general"] += GENERAL_PRIOR
+    for field, count in Counter([name.subject or name.region for name in names]).items():
+        if field:
+            totals[subject_of(field)] += GENERAL_NAME.get(field, NAME) * min(count, MAX_NAMES)
+    if subject_of(hint) in totals:
+        totals[subject_of(hint)] += HINT
+    return max(totals, key=totals.__getitem__)
+
+
+def _towards_india(title: str, text: str, in_title: set[Name], names: Sequence[Name], hint: str) -> float:
+    regions = [name.region for name in names]
+    indian = regions.count("india") + bool(_INDIAN_NAME.search(f"{title[:LEAD_CHARACTERS]} {text[:LEAD_CHARACTERS]}"))
+    return (
+        PLACE * (INDIA_OVER_WORLD * indian - min(regions.count("world"), MAX_NAMES))
+        + INDIA_IN_HEADLINE * any(name.region == "india" for name in in_title)
+        + REGION_HINT * ((hint == "india") - (hint == "world"))
+    )
 
 
 def _unread(title: str, text: str, hint: str) -> Category:

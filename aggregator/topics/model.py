@@ -21,6 +21,10 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 
 
+def subject_of(label: str) -> str:
+    return "general" if label in ("india", "world") else label
+
+
 def reading(title: str, text: str) -> list[str]:
     """The headline counts twice."""
     return words(title[:LEAD_CHARACTERS]) * 2 + words(text[:LEAD_CHARACTERS])

@@ -12,7 +12,8 @@ from sklearn.metrics import f1_score
 from sklearn.naive_bayes import ComplementNB
 from sklearn.svm import LinearSVC
 
-from aggregator.topics.model import SUBJECTS, Features, Floats, Model, number, pair_codes, reading
+from aggregator.tagging import known_names
+from aggregator.topics.model import SUBJECTS, Features, Floats, Model, number, pair_codes, reading, subject_of
 
 MIN_ARTICLES_FOR_WORD = 2
 MIN_ARTICLES_FOR_PAIR = 3
@@ -64,16 +65,16 @@ class Example(NamedTuple):
 
     @property
     def region(self) -> str:
-        return next((name for name in (self.label, self.section) if name in ("india", "world")), "")
+        """India or World where the label or the section says so, or where all the listed names point one way."""
+        if stated := [name for name in (self.label, self.section) if name in ("india", "world")]:
+            return stated[0]
+        regions = {name.region for names in known_names(self.title, self.text) for name in names} - {""}
+        return regions.pop() if len(regions) == 1 else ""
 
     @property
     def held_out(self) -> bool:
         """By publisher, so that validation does not reward knowing a house style."""
         return zlib.crc32((self.host or self.title).encode()) % VALIDATION_ONE_IN == 1
-
-
-def subject_of(label: str) -> str:
-    return "general" if label in ("india", "world") else label
 
 
 def train(examples: Sequence[Example]) -> Model:
