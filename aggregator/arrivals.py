@@ -1,7 +1,9 @@
 """Decides what an item is to us: a new article, a known one, or a known one with new words. No I/O."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from urllib.parse import quote
 
 from aggregator import domains, wording
 from aggregator.models import Article, FullText, Publisher
@@ -14,6 +16,7 @@ TEASER_CHARACTERS = 600
 SAME_MOMENT = timedelta(minutes=10)
 # Only here does the link hide its outlet. Elsewhere the link decides, whatever a feed claims.
 REDIRECTOR = "news.google.com"
+_SHORT_LINK = re.compile(r"https://t\.co/\w+")
 
 
 @dataclass(slots=True)
@@ -54,12 +57,13 @@ class Arrival:
             publisher=publisher,
             first_hand=self.first_hand,
             title=title,
-            summary=text if item.post_id else wording.summarise(title, text),
+            summary=_with_link_labels(item) if item.post_id else wording.summarise(title, text),
             text=text,
             fingerprint=wording.fingerprint(title, text),
-            author=item.author[:200],
-            image=item.image if len(item.image) <= 2000 else "",
+            author=f"{item.author[:150]} (@{item.author_handle})" if item.author_handle else item.author[:200],
+            image=item.author_avatar or item.image,
             post_id=item.post_id,
+            confirmed_at=now if item.post_id else None,
             # A date in the future would keep the article on top.
             published=min(item.published or now, now),
             arrived=now,
@@ -67,6 +71,14 @@ class Arrival:
             category_hint=item.category or (source.category if source else ""),
             full_text=FullText.WANTED if source and teaser else FullText.NOT_NEEDED,
         )
+
+
+def _with_link_labels(post: Item) -> str:
+    """X wants each t.co link shown under other words. They travel as the link's fragment, which t.co ignores."""
+    labels = dict(post.post_links)
+    return _SHORT_LINK.sub(
+        lambda link: f"{link[0]}#{quote(labels[link[0]])}" if link[0] in labels else link[0], post.text
+    )
 
 
 def _is_first_hand(host: str, source: Source | None) -> bool:

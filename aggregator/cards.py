@@ -42,7 +42,7 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
         title=lead.title,
         summary=lead.summary,
         url=lead.url,
-        image=next((article.image for article in (lead, *coverage) if article.image), ""),
+        image=_image(lead, coverage),
         outlet=lead.publisher.name,
         post_id=lead.post_id,
         reviewed=lead.status == Status.APPROVED,
@@ -56,6 +56,13 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
     )
 
 
-def _fitness_to_lead(article: Article) -> tuple[bool, bool, float]:
+def _image(lead: Article, coverage: Sequence[Article]) -> str:
+    """A post's image is its author's avatar, which belongs with that post alone."""
+    if lead.post_id or lead.image:
+        return lead.image
+    return next((article.image for article in coverage if article.image and not article.post_id), "")
+
+
+def _fitness_to_lead(article: Article) -> tuple[bool, bool, bool, float]:
     trusted = article.first_hand and article.publisher.standing == Standing.TRUSTED
-    return trusted, bool(article.summary), article.published.timestamp()
+    return not article.post_id, trusted, bool(article.summary), article.published.timestamp()

@@ -9,7 +9,7 @@ from scraper.models import Source
 from scraper.urls import clean_url
 
 LIST = Path(__file__).with_name("default_sources.csv")
-KINDS = {"news": Source.Kind.FEED}
+KINDS = {"news": Source.Kind.FEED, "site": Source.Kind.SITE}
 
 
 def add_new() -> None:

@@ -6,9 +6,13 @@ from functools import lru_cache
 from scraper.urls import site_of
 
 # Sites that carry others' work. They cannot be trusted as a whole, and each subdomain is a publisher of its own.
-SHARED_SITES = frozenset(
-    ["aol.com", "beehiiv.com", "blogger.com", "blogspot.com", "bsky.app", "dailyhunt.in", "facebook.com", "feedblitz.com", "feedburner.com", "flipboard.com", "ghost.io", "google.com", "instagram.com", "linkedin.com", "livejournal.com", "mastodon.social", "medium.com", "msn.com", "newsbreak.com", "quora.com", "reddit.com", "rss.app", "substack.com", "t.me", "threads.com", "threads.net", "tiktok.com", "tumblr.com", "twitter.com", "weebly.com", "wordpress.com", "x.com", "yahoo.com", "youtu.be", "youtube.com"]
-)
+SHARED_SITES = {
+    "aol.com", "beehiiv.com", "blogger.com", "blogspot.com", "bsky.app", "dailyhunt.in", "facebook.com",
+    "feedblitz.com", "feedburner.com", "flipboard.com", "ghost.io", "google.com", "instagram.com", "linkedin.com",
+    "livejournal.com", "mastodon.social", "medium.com", "msn.com", "newsbreak.com", "quora.com", "reddit.com",
+    "rss.app", "substack.com", "t.me", "threads.com", "threads.net", "tiktok.com", "tumblr.com", "twitter.com",
+    "weebly.com", "wordpress.com", "x.com", "yahoo.com", "youtu.be", "youtube.com",
+}  # fmt: skip
 # Where these sites keep others' work under a subdomain that is not a user's own.
 SHARED_SUBDOMAINS = ("feeds.", "feeds2.", "news.", "finance.", "sports.", "m.", "open.", "old.")
 # Second addresses of one publisher.

@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from aggregator import defaults
-from scraper import newsapi
+from scraper import newsapi, x
 
 
 def prepare() -> None:
@@ -20,3 +20,4 @@ def prepare() -> None:
     if settings.DEFAULT_SOURCES:
         defaults.add_new()
     newsapi.ensure_sources()
+    x.ensure_sources()

@@ -9,6 +9,7 @@ from aggregator import cards, domains, trust
 from aggregator.batches import batched
 from aggregator.bulk import update_rows
 from aggregator.models import Article, Marker, Publisher, Standing, Status
+from aggregator.wording import ERASED
 from classifier import runtime
 
 
@@ -47,7 +48,7 @@ def set_standing(publisher: Publisher, standing: str, chosen: bool = True) -> No
     publisher.standing, publisher.chosen = Standing(standing), chosen
     with Marker.lock("pipeline"):
         publisher.save(update_fields=["standing", "chosen"])
-    undecided = Article.objects.filter(status__in=(Status.SHOWN, Status.HELD))
+    undecided = Article.objects.filter(status__in=(Status.SHOWN, Status.HELD)).exclude(fingerprint=ERASED)
     for ids in batched(undecided.filter(publisher=publisher).order_by("-published").values_list("id", flat=True)):
         thresholds = runtime.load(settings.MODELS_DIR, settings.GPU).thresholds
         with Marker.lock("pipeline"):

@@ -64,11 +64,15 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def decode(data: bytes) -> str:
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
 def parse_rows(path: Path, data: bytes, required: Collection[str] = ()) -> Iterator[Row]:
     """`path` only names the data in messages."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadFile(f"{path} is a workbook or a zip archive; save it as CSV.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = decode(data)
     if re.match(r"\s*\[\s*[{\]]", text):
         rows = _json_array(path, text)
     elif re.match(r"\s*\{", text):

@@ -9,7 +9,7 @@ from functools import lru_cache, wraps
 from celery import shared_task
 from django.db import close_old_connections
 
-from aggregator import gathering, pipeline
+from aggregator import full_text, gathering, pipeline, posts
 from classifier.errors import ModelError
 from scraper import polling
 
@@ -42,6 +42,17 @@ def nudge(at_once: int = 1) -> Callable[[Callable[[], None]], Callable[[], None]
 def poll_due_sources() -> None:
     for result in gathering.gather(polling.claim_due(SOURCES_AT_ONCE)):
         logger.info("%s: %s", result.source, result.error or f"{result.new} new of {result.items}")
+
+
+@nudge()
+def fetch_full_texts() -> None:
+    while full_text.fetch_some():
+        pass
+
+
+@nudge()
+def check_posts() -> None:
+    posts.follow_deletions()
 
 
 @nudge()

@@ -7,6 +7,8 @@ from collections import Counter
 from aggregator.models import Article, Status
 from aggregator.words import words
 
+# The fingerprint of a post whose words have been erased.
+ERASED = "erased"
 MAX_TITLE = 500
 MAX_TEXT = 100_000
 MAX_SUMMARY = 320

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -35,6 +35,8 @@ def linked(text: str) -> SafeString:
 def _link(entity: str) -> SafeString:
     if entity[0] in "@#":
         address, label = f"https://x.com/{'hashtag/' if entity[0] == '#' else ''}{quote(entity[1:])}", entity
+    elif entity.startswith("https://t.co/") and "#" in entity:
+        address, label = unquote(entity).split("#", 1)
     else:
         address, label = entity, entity.partition("://")[2].removeprefix("www.")
         label = label if len(label) <= DISPLAY_URL else label[:DISPLAY_URL] + "…"

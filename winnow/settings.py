@@ -175,6 +175,8 @@ CELERY_BEAT_SCHEDULE = {
     for task, queue, seconds in [
         ("aggregator.tasks.process_pending", "screen", 1),
         ("aggregator.tasks.poll_due_sources", "fetch", 2),
+        ("aggregator.tasks.fetch_full_texts", "fetch", 3),
+        ("aggregator.tasks.check_posts", "fetch", 600),
         ("review.tasks.tend_queue", "screen", 15),
     ]
 }

@@ -10,5 +10,6 @@ urlpatterns = [
     path("accounts/", include("accounts.urls")),
     path("accounts/", include("allauth.account.urls")),
     path("review/", include("review.urls")),
+    path("sources/", include("aggregator.sources.urls")),
     path("admin/", admin.site.urls),
 ]

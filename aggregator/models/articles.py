@@ -50,6 +50,8 @@ class Article(models.Model):
     image = models.CharField(max_length=2000, blank=True)
     # The id of a post on X that stands alone. Its text stays on our pages.
     post_id = models.CharField(max_length=20, blank=True, editable=False)
+    # When X last said that the post is still up. Empty for other articles, and once a post's words are erased.
+    confirmed_at = models.DateTimeField(null=True, blank=True, editable=False)
     # A digest of the words of the title and text, which true copies share.
     fingerprint = models.CharField(max_length=32, blank=True, db_index=True, editable=False)
     published = models.DateTimeField(db_index=True)
@@ -82,6 +84,7 @@ class Article(models.Model):
             models.Index(fields=("published", "id"), condition=models.Q(due_at__isnull=False), name="article_due"),
             models.Index(fields=("status",), condition=models.Q(flagged=True), name="article_flagged"),
             models.Index(fields=("published",), condition=models.Q(full_text=1), name="article_teaser"),
+            models.Index(fields=("confirmed_at",), condition=models.Q(confirmed_at__isnull=False), name="article_post"),
         )
 
     def __str__(self) -> str:

@@ -65,8 +65,8 @@ def test_nothing_is_seen_before_it_is_scored(db):
 
 def test_a_new_standing_applies_to_what_is_already_here_but_not_over_a_verdict(db):
     arrive(CRICKET, HOAX, HINDI, RATES)
-    sum(pipeline.process_due())
     Article.objects.filter(title=RATES[0]).update(status="rejected")
+    sum(pipeline.process_due())
 
     publishers.register("herald.example", "", "trusted")
     assert statuses() == ["shown", "shown", "shown", "rejected"]

@@ -14,7 +14,12 @@ class Command(WinnowCommand):
         importing.finish_screening()
         for result in results:
             self.emit(
-                {"source": result.source.url, "items": result.items, "new": result.new, "error": result.error or None}
+                {
+                    "source": result.source.display_url,
+                    "items": result.items,
+                    "new": result.new,
+                    "error": result.error or None,
+                }
             )
         failed = sum(bool(result.error) for result in results)
         self.say(f"{sum(result.new for result in results):,} new from {len(results):,} sources; {failed:,} failed.")

@@ -1,0 +1,70 @@
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from aggregator.commands import WinnowCommand
+from aggregator.models import Category, Standing
+from aggregator.sources import adding, health, lists
+from aggregator.tables import read_bytes
+from scraper.discovery import discover, identify
+from scraper.errors import ScraperError
+from scraper.models import Source
+
+
+class Command(WinnowCommand):
+    help = "Adds, imports, lists and exports sources."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        add = actions.add_parser("add", help="add a feed, a site, or an account on X, Mastodon or Bluesky")
+        add.add_argument("url")
+        add.add_argument("--name", default="")
+        add.add_argument("--category", type=str.lower, choices=Category.values)
+        add.add_argument("--domain", default="", help="the publisher, if its feed is on another site")
+        add.add_argument("--selector", default="", help="a CSS selector for the article links of a section page")
+        import_ = actions.add_parser("import", help="add every source in an OPML or CSV file")
+        import_.add_argument("file", type=Path)
+        for action in (add, import_):
+            action.add_argument("--standing", type=str.lower, choices=Standing.values, help="the publisher's standing")
+        actions.add_parser("list", help="print each source and its health")
+        export = actions.add_parser("export", help="print all sources as a list that can be imported")
+        export.add_argument("--format", type=str.lower, choices=("opml", "csv"), default="opml")
+
+    def run(self, **options: Any) -> None:
+        getattr(self, f"_{options['action']}")(options)
+
+    def _add(self, options: dict[str, Any]) -> None:
+        kind, url = identify(options["url"])
+        details = {name: options[name] or "" for name in ("name", "category", "domain", "selector", "standing")}
+        new = adding.NewSource(url, Source.Kind.SITE if options["selector"] else kind, **details)
+        try:
+            found = discover(options["url"], new.selector)
+        except ScraperError as error:
+            # It may be down only for now, and polling never gives up.
+            self.say(f"Added, but it could not be read just now. {error}")
+        else:
+            new = replace(new, url=found.url, kind=found.kind, name=new.name or found.name)
+            self.say(f"{new.name} has {len(found.items)} items. {found.warning}".strip())
+        source, created = adding.add(new.checked())
+        self.emit({"url": source.display_url, "name": source.name, "kind": source.kind, "added": created})
+
+    def _import(self, options: dict[str, Any]) -> None:
+        outcome = lists.import_list(options["file"], read_bytes(options["file"]), options["standing"] or "")
+        for reason in outcome.skipped:
+            self.say(f"Left out: {reason}")
+        self.emit({"added": outcome.added, "known": outcome.known, "left_out": len(outcome.skipped)})
+
+    def _list(self, options: dict[str, Any]) -> None:
+        for report in health.of_all_sources():
+            source = report.source
+            self.emit(
+                {"url": source.display_url, "name": source.name, "kind": source.kind, "category": source.category}
+                | {"publisher": source.domain, "standing": report.standing, "state": report.state}
+                | {"last_success": source.last_success_at, "next_poll": source.next_poll_at}
+                | {"items_a_day": round(source.items_a_day, 1), "articles": report.articles, "held": report.held}
+                | {"error": source.error or None}
+            )
+
+    def _export(self, options: dict[str, Any]) -> None:
+        self.stdout.write(lists.as_csv() if options["format"] == "csv" else lists.as_opml().decode())

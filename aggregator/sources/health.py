@@ -1,0 +1,61 @@
+"""How each source is doing."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from aggregator.models import Article, Publisher, Status
+from scraper import polling
+from scraper.models import Source
+
+RECENT = timedelta(days=7)
+# What needs the operator comes first.
+STATES = ("failing", "frozen", "always empty", "needs its key", "waiting", "not polled yet", "working", "off")
+
+
+@dataclass(frozen=True)
+class Health:
+    source: Source
+    state: str
+    standing: str
+    # Of the articles that it listed in the last week.
+    articles: int
+    held: int
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.state in STATES[:4]
+
+
+def of_all_sources() -> list[Health]:
+    recent = Article.objects.filter(arrived__gt=timezone.now() - RECENT).values_list("listings__source")
+    tallies = recent.annotate(Count("id"), held=Count("id", filter=Q(status=Status.HELD)))
+    counts = {source: (articles, held) for source, articles, held in tallies}
+    publishers = Publisher.objects.filter(domain__in=Source.objects.values("domain"))
+    standings = dict(publishers.values_list("domain", "standing"))
+    polled = set(polling.pollable().values_list("id", flat=True))
+    reports = [
+        Health(
+            source,
+            _state(source, source.pk in polled),
+            standings.get(source.domain, ""),
+            *counts.get(source.pk, (0, 0)),
+        )
+        for source in Source.objects.all()
+    ]
+    return sorted(reports, key=lambda health: (STATES.index(health.state), str(health.source).casefold()))
+
+
+def _state(source: Source, polled: bool) -> str:
+    states = {
+        "off": not source.enabled,
+        "needs its key": not polled,
+        "failing": source.failures,
+        "waiting": source.error,
+        "always empty": source.always_empty,
+        "frozen": source.frozen,
+        "not polled yet": not source.last_success_at,
+    }
+    return next((state for state, holds in states.items() if holds), "working")

@@ -1,0 +1,133 @@
+"""Lists of sources, in and out, as OPML or as a table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+
+from aggregator import spreadsheets
+from aggregator.models import Category, Publisher, Standing
+from aggregator.sources.adding import NewSource, add
+from aggregator.tables import BadFile, Row, decode, parse_rows
+from scraper import opml
+from scraper.discovery import identify
+from scraper.errors import ScraperError
+from scraper.models import Source
+
+MAX_SOURCES = 10_000
+COLUMNS = ("url", "name", "category", "kind", "selector", "domain", "standing", "enabled")
+ADDRESS_COLUMNS = ("feed_url", "xmlurl", "feed", "url", "address")
+# Other lists call a feed of news this.
+FEED_KINDS = ("", "news", "rss", "atom")
+FOLDERS = {slug: slug for slug in Category.values} | {
+    "tech": "technology",
+    "sport": "sports",
+    "finance": "business",
+    "economy": "business",
+    "international": "world",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    added: int
+    known: int
+    skipped: list[str]
+
+    def __str__(self) -> str:
+        return f"Sources added: {self.added}. Already here: {self.known}. Left out: {len(self.skipped)}."
+
+
+def import_list(path: Path, data: bytes, standing: str = "") -> Outcome:
+    """A table is checked whole before any of it is saved. `standing` is for sources that have none of their own."""
+    skipped: list[str] = []
+    is_opml = re.match(r"\s*<", decode(data))
+    wanted = list(_from_opml(data, skipped) if is_opml else _from_table(path, data, skipped))
+    if not wanted or len(wanted) > MAX_SOURCES:
+        raise BadFile(f"{path} lists {len(wanted):,} usable sources; a list takes from 1 to {MAX_SOURCES:,}.")
+    added = 0
+    for new in wanted:
+        if standing and not new.standing:
+            try:
+                new = replace(new, standing=standing).checked()
+            except ValidationError as error:
+                skipped.append(f"The standing of {new.name or new.domain}: {error.messages[0]}")
+        added += add(new)[1]
+    return Outcome(added, len(wanted) - added, skipped)
+
+
+def _from_opml(data: bytes, skipped: list[str]) -> Iterator[NewSource]:
+    """Other readers' lists hold addresses that only they can open, which should not stop the rest."""
+    for entry in opml.read_opml(data):
+        try:
+            new = _identified(entry.url, entry.kind)
+            category = FOLDERS.get(entry.category.lower(), "")
+            yield replace(new, name=entry.name, category=category, selector=entry.selector).checked()
+        except (ScraperError, ValidationError) as error:
+            skipped.append(f"{entry.name or entry.url[:80]}: {_cause(error)}")
+
+
+def _from_table(path: Path, data: bytes, skipped: list[str]) -> Iterator[NewSource]:
+    for row in parse_rows(path, data):
+        if row.text("kind").lower() == "factcheck":
+            skipped.append(f"{row.text('publisher') or f'Line {row.line}'}: a fact-checker's feed is not news.")
+            continue
+        try:
+            yield _from_row(row).checked()
+        except (ScraperError, ValidationError) as error:
+            raise row.fault(_cause(error)) from error
+
+
+def _from_row(row: Row) -> NewSource:
+    address = next(filter(None, map(row.text, ADDRESS_COLUMNS)), "")
+    if not address:
+        raise row.fault("there is no address under url or feed_url")
+    return replace(
+        _identified(address, _choice(row, "kind", [*Source.Kind.values, *FEED_KINDS])),
+        name=spreadsheets.unguarded(row.text("name") or row.text("publisher") or row.text("title")),
+        category=FOLDERS.get(row.text("category").lower(), ""),
+        selector=spreadsheets.unguarded(row.text("selector")),
+        domain=row.text("domain"),
+        standing=_choice(row, "standing", Standing.values),
+        enabled=_choice(row, "enabled", ["true", "yes", "1", "false", "no", "0"]) not in ("false", "no", "0"),
+    )
+
+
+def _choice(row: Row, name: str, choices: Sequence[str]) -> str:
+    value = row.text(name).lower()
+    if value and value not in choices:
+        raise row.fault(f"{name} is {row.text(name)[:40]!r}; use {', '.join(filter(None, choices))}")
+    return value
+
+
+def _identified(address: str, stated_kind: str) -> NewSource:
+    kind, url = identify(address)
+    # An address shows when it is NewsAPI's or X's, but not whether it is a feed or a site.
+    return NewSource(url, stated_kind if kind == Source.Kind.FEED and stated_kind == Source.Kind.SITE else kind)
+
+
+def _cause(error: Exception) -> str:
+    return error.messages[0] if isinstance(error, ValidationError) else str(error)
+
+
+def as_opml() -> bytes:
+    return opml.write_opml(
+        opml.Subscription(
+            s.url, s.name, s.category.title(), f"https://{s.domain}/" if s.domain else "", s.kind, s.selector
+        )
+        for s in Source.objects.order_by("id")
+    )
+
+
+def as_csv() -> str:
+    """Unlike OPML, keeps each source's publisher and standing."""
+    standings = dict(
+        Publisher.objects.filter(domain__in=Source.objects.values("domain")).values_list("domain", "standing")
+    )
+    rows = (
+        (s.url, s.name, s.category, s.kind, s.selector, s.domain, standings.get(s.domain, ""), str(s.enabled).lower())
+        for s in Source.objects.order_by("id")
+    )
+    return "".join(spreadsheets.as_csv(COLUMNS, rows))
