@@ -36,9 +36,10 @@ def choose(docs: Sequence[Tokens], preprocessing: Preprocessing, architecture: A
 def pretrained_embeddings(words: list[str], width: int) -> Array:
     """WordLlama's vectors, averaged over each word's pieces and cut to their principal components."""
     package = distribution("wordllama")
-    tokenizer = Tokenizer.from_file(str(package.locate_file("wordllama/tokenizers/l2_supercat_tokenizer_config.json")))
+    description = package.locate_file("wordllama/tokenizers/l2_supercat_tokenizer_config.json")
+    tokenizer = Tokenizer.from_file(str(description)).compile()
     [table] = load_file(str(package.locate_file("wordllama/weights/l2_supercat_256.safetensors"))).values()
-    pieces = (tokenizer.encode(word, add_special_tokens=False).ids for word in words)
+    pieces = (list(tokenizer.encode(word, add_special_tokens=False).ids) for word in words)
     vectors = np.stack([table[ids].mean(axis=0, dtype=np.float32) for ids in pieces])
     # Function words have short vectors there, and they carry much of a text's style.
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -63,7 +63,10 @@ def _deep(architecture: Architecture, vocabulary: int, words: Any, shapes: Any) 
     for depth, units in enumerate(architecture.units):
         sequences = architecture.pooled or depth + 1 < len(architecture.units)
         lstm = layers.LSTM(units, return_sequences=sequences, name=f"lstm{depth}")
-        steps = (layers.Bidirectional(lstm, name=lstm.name) if architecture.bidirectional else lstm)(steps, mask=mask)
+        layer = layers.Bidirectional(lstm, name=lstm.name) if architecture.bidirectional else lstm
+        # Bidirectional does honour a mask, but Keras 3.16 warns that it does not.
+        layer.supports_masking = True
+        steps = layer(steps, mask=mask)
     summary = _pool(steps, mask, bool(architecture.units)) if architecture.pooled else steps
     hidden = layers.Dense(64, activation="relu", name="hidden")(layers.Dropout(0.2)(summary))
     return layers.Dense(1, name="deep")(hidden)[:, 0]
