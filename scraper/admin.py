@@ -51,13 +51,19 @@ class SourceAdmin(admin.ModelAdmin[Source]):
     chosen_fields = ("kind", "url", "name", "domain", "category", "selector", "enabled")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:
-        """All else is polling's own record. So is a saved address, since that record is about it."""
-        if not obj:
-            return []
-        return ["kind", "url", *(f.name for f in Source._meta.fields if f.name not in self.chosen_fields)]
+        """All else is polling's own record."""
+        record = [field.name for field in Source._meta.fields if field.name not in self.chosen_fields]
+        return ["display_url", *record] if obj else []
 
     def get_fields(self, request: HttpRequest, obj: Source | None = None) -> list[Any]:
-        return list(dict.fromkeys([*self.chosen_fields, *self.get_readonly_fields(request, obj)]))
+        """A saved address may hold a key, so it is shown only with that left out."""
+        chosen = [name for name in self.chosen_fields if not (obj and name in ("kind", "url"))]
+        return [*chosen, *self.get_readonly_fields(request, obj)]
+
+    def save_model(self, request: HttpRequest, obj: Source, form: SourceForm, change: bool) -> None:
+        if "selector" in form.changed_data:
+            obj.start_afresh()
+        obj.save()
 
     @admin.action(description="Poll the selected sources now", permissions=["change"])
     def poll_now(self, request: HttpRequest, sources: QuerySet[Source]) -> None:

@@ -45,7 +45,7 @@ _DAYS = [
     )
 ]
 _TIME = re.compile(_CLOCK)
-_OFFSET = re.compile(r"([+-]) ?(\d\d?)(?:[:.]?(\d\d))?(?!\d)")
+_OFFSET = re.compile(r"([+-]) ?(\d\d?)(?:[:.]?(\d\d)|(\.5))?(?!\d)")
 _WORD = re.compile(r"[a-z]+")
 _ISO = re.compile(r"\d{4}-?\d\d-?\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)")
 
@@ -104,6 +104,6 @@ def _day(found: re.Match[str]) -> tuple[int, int, int] | None:
 def _zone(text: str) -> timezone:
     """A number outranks a name: "GMT+5:30" is India."""
     if offset := _OFFSET.search(text):
-        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        size = timedelta(hours=float(offset[2] + (offset[4] or "")), minutes=int(offset[3] or 0))
         return timezone(-size if offset[1] == "-" else size)
     return next((timezone(_ZONES[word]) for word in _WORD.findall(text) if word in _ZONES), UTC)

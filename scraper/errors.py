@@ -1,5 +1,10 @@
 """What can go wrong with a source. Every message is in plain words, fit to show, and never holds a key."""
 
+import logging
+import traceback
+
+logger = logging.getLogger(__name__)
+
 
 class ScraperError(Exception):
     """A source or a page could not be read."""
@@ -33,3 +38,12 @@ class NotYet(ScraperError):
         self.seconds = seconds
         # The other end has just asked for the wait, so it applies to everything that we want from there.
         self.asked = asked
+
+
+def explained(error: BaseException, subject: str) -> ScraperError:
+    """Any failure as one that can be shown. A bug is logged without its message, which may quote a key."""
+    if isinstance(error, ScraperError):
+        return error
+    kind = type(error).__name__
+    logger.error("Reading %s raised %s:\n%s", subject, kind, "".join(traceback.format_tb(error.__traceback__)))
+    return ScraperError(f"Winnow itself failed while reading this ({kind}). The log has the details.")

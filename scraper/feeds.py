@@ -19,27 +19,21 @@ from scraper.text import make_title, one_line, plain_line, plain_text, tidy
 from scraper.urls import host_of, resolve
 
 _ROOTS = ("rss", "feed", "rdf", "channel")
-# A feed's own vocabularies go without a prefix. Any other is ignored, so that itunes:title is not taken for the title.
-_PREFIXES = (
-    ("search.yahoo.com/mrss", "media:"),
-    ("purl.org/dc/", "dc:"),
-    ("purl.org/rss/1.0/modules/content", "content:"),
-    ("feedburner/ext", "feedburner:"),
-    ("purl.org/rss/1.0/modules", "other:"),
-    *(
-        (mark, "")
-        for mark in ("/2005/atom", "purl.org/atom", "purl.org/rss", "netscape.com/", "userland.com/", "/tech/rss")
-    ),
-)
+# The vocabularies that we read. Any other is ignored, so that itunes:title is not taken for the title.
+_PREFIXES = {
+    "search.yahoo.com/mrss": "media:",
+    "purl.org/dc/": "dc:",
+    "purl.org/rss/1.0/modules/content": "content:",
+    "feedburner/ext": "feedburner:",
+    "www.w3.org/2005/atom": "",
+}
 _DATES = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "updated", "modified", "dc:modified")
 _BODIES = ("content:encoded", "content", "description", "summary", "dc:description", "media:description")
 _ENTRY_START = re.compile(r"<(?:item|entry)[\s>]")
 _IMAGE = re.compile(r"""<img\b[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*""", re.IGNORECASE)
 _NOT_A_PICTURE = re.compile(r"""(?:width|height)=["']?[01]\b|feedburner|feedsportal|pixel|/emoji/|\.gif\b""", re.I)
 _NOT_AN_IMAGE_FILE = re.compile(r"\.(?:mp[34]|m4[av]|m3u8|webm|mov|ogg|pdf)\b", re.IGNORECASE)
-_FOOTER = re.compile(
-    r"\s*(?:The post .{1,300} (?:appeared first|first appeared) on .{1,100}|\[contains quote post .*\])$"
-)
+_FOOTER = re.compile(r"(?:The post .{1,300} (?:appeared first|first appeared) on .{1,100}|\[contains quote post .*\])$")
 _ADDRESS_AND_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 
 
@@ -63,7 +57,7 @@ def is_feed(document: str) -> bool:
 
 
 def parse_feed(response: Response) -> Harvest:
-    """Every entry that has a link and some words, in order. The warning counts the others."""
+    """Every entry that has a link, in order. The warning counts the others."""
     document = response.text()
     if not is_feed(document):
         what = "a web page" if root_name(document) in ("html", "head") else "something else" if document else "nothing"
@@ -73,24 +67,23 @@ def parse_feed(response: Response) -> Harvest:
 
 
 def _harvest(entries: list[_Entry], listed: int, name: str, site_url: str) -> Harvest:
-    usable = [entry for entry in entries if entry.url and (entry.title or entry.text)]
+    usable = [entry for entry in entries if entry.url]
     if listed and not usable:
-        raise Unreadable(f"None of the feed's {listed} entries has both a link and some words.")
+        raise Unreadable(f"None of the feed's {listed} entries has a link to a web page.")
     guids = Counter(entry.guid for entry in usable)
     items = [_item(entry, entry.guid if guids[entry.guid] == 1 else "") for entry in usable]
     lost = listed - len(items)
-    warning = (
-        f"{lost} of {listed} entries were left out: they are damaged, or have no link or no words." if lost > 0 else ""
-    )
+    warning = f"{lost} of {listed} entries were left out: they are damaged, or have no link." if lost > 0 else ""
     return Harvest(items, name=name, site_url=site_url, warning=warning)
 
 
 def _item(entry: _Entry, guid: str) -> Item:
-    text = entry.text[:-500] + _FOOTER.sub("", entry.text[-500:])
+    footer = _FOOTER.search(entry.text, max(len(entry.text) - 500, 0))
+    text = entry.text[: footer.start()].rstrip() if footer else entry.text
     named = _ADDRESS_AND_NAME.fullmatch(entry.author[:200])
     item = Item(
         url=entry.url,
-        title=entry.title or make_title(text or entry.text),
+        title=entry.title or make_title(text or entry.url.partition("://")[2]),
         text=text,
         published=next(filter(None, map(parse_date, filter(None, entry.dates))), None),
         guid=guid,
@@ -139,7 +132,9 @@ def _read_xml(document: str, base: str) -> Harvest:
     if root is None or (mended and not len(root)):
         raise Unreadable(f"The feed from {host_of(base)} is too damaged to read.")
     entries = [
-        _xml_entry(_Fields(node), base) for node in root.iter("{*}item", "{*}entry") if not _name(node.tag).count(":")
+        _xml_entry(_Fields(node), base)
+        for node in root.iter("{*}item", "{*}entry")
+        if node.prefix == root.prefix or not node.prefix
     ]
     channel = _Fields(next(root.iter("{*}channel"), root))
     return _harvest(entries, max(listed, len(entries)), plain_line(channel.text("title")), _link(channel, base))
@@ -153,8 +148,9 @@ class _Fields(dict[str, list[Element]]):
         self._add(node)
 
     def _add(self, parent: Element) -> None:
+        own = self.node.tag
         for child in parent:
-            name = _name(child.tag)
+            name = _name(child.tag, own)
             self.setdefault(name, []).append(child)
             if name in ("media:group", "media:content"):
                 self._add(child)
@@ -168,9 +164,12 @@ class _Fields(dict[str, list[Element]]):
 
 
 @lru_cache(maxsize=1024)
-def _name(tag: str) -> str:
+def _name(tag: str, parent: str) -> str:
+    """Feeds give RSS many namespaces, so whichever the entry itself is in counts as the feed's own."""
     namespace, _, name = tag.lower().rpartition("}")
-    return next((prefix for mark, prefix in _PREFIXES if mark in namespace), "other:") + name if namespace else name
+    if namespace in ("", parent.lower().rpartition("}")[0]):
+        return name
+    return next((prefix for mark, prefix in _PREFIXES.items() if mark in namespace), "other:") + name
 
 
 def _content(node: Element) -> str:
@@ -183,7 +182,8 @@ def _content(node: Element) -> str:
 
 
 def _xml_entry(fields: _Fields, base: str) -> _Entry:
-    base = resolve(fields.node.base or "", base) or base
+    if stated := fields.node.base:
+        base = resolve(stated, base) or base
     body = max((fields.text(name) for name in _BODIES if name in fields), key=len, default="")
     source = fields["source"][0] if "source" in fields else None
     return _Entry(
@@ -200,10 +200,14 @@ def _xml_entry(fields: _Fields, base: str) -> _Entry:
 
 
 def _link(fields: _Fields, base: str) -> str:
-    pages = [node for node in fields.get("link", ()) if node.get("rel", "alternate") == "alternate"]
-    pages.sort(key=lambda node: "html" not in node.get("type", "html"))
-    links = (fields.text("feedburner:origlink"), *(node.get("href") or node.text or "" for node in pages))
-    return next(filter(None, (resolve(link.replace("&amp;", "&"), base) for link in links)), "")
+    links = fields.get("feedburner:origlink", []) + fields.get("link", [])
+    if len(links) > 1:
+        links.sort(key=lambda node: "html" not in node.get("type", "html"))
+    for node in links:
+        link = node.get("href") or node.text or ""
+        if node.get("rel", "alternate") == "alternate" and (url := resolve(link.replace("&amp;", "&"), base)):
+            return url
+    return ""
 
 
 def _spare_link(fields: _Fields, base: str) -> str:
@@ -223,17 +227,16 @@ def _author(fields: _Fields) -> str:
 
 def _image(fields: _Fields) -> str:
     for name in ("media:content", "media:thumbnail", "enclosure", "link"):
-        pictures = [node for node in fields.get(name, ()) if _is_picture(node, assumed=name.startswith("media:"))]
-        if pictures:
+        if name in fields and (pictures := [node for node in fields[name] if _is_picture(node, name)]):
             widest = max(pictures, key=lambda node: node.get("width", "").zfill(6))
             return widest.get("url") or widest.get("href") or ""
     return ""
 
 
-def _is_picture(node: Element, assumed: bool) -> bool:
+def _is_picture(node: Element, name: str) -> bool:
     if kind := node.get("medium") or node.get("type"):
         return kind.startswith("image")
-    return assumed and not _NOT_AN_IMAGE_FILE.search(node.get("url", ""))
+    return name.startswith("media:") and not _NOT_AN_IMAGE_FILE.search(node.get("url", ""))
 
 
 def _first_picture(markup: str) -> str:

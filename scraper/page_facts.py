@@ -90,7 +90,8 @@ class PageFacts:
         return plain_text(self._tag("og:description", "description"))
 
     def is_paywalled(self) -> bool:
-        marks = (str(thing.get("isAccessibleForFree")).lower() for thing in self.things)
+        parts = (*self.things, *loose_json.objects(self.article.get("hasPart")))
+        marks = (str(part.get("isAccessibleForFree")).lower() for part in parts)
         return "false" in marks or self._tag("article:content_tier").lower() == "locked"
 
     def _tag(self, *names: str) -> str:

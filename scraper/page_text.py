@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import trafilatura
+from lxml import etree
 
 from scraper.text import one_line
 
@@ -32,7 +33,8 @@ _LONGEST_NOTICE = 250
 def article_text(tree: Any, title: str, paywalled: bool) -> str:
     """Paragraphs with blank lines between. Changes `tree`."""
     for node in _furniture(tree, paywalled):
-        node.drop_tree()
+        node.tag = "furniture"
+    etree.strip_elements(tree, "furniture", with_tail=False)
     pointers = _pointers(tree)
     document = trafilatura.extract(tree, include_comments=False) or ""
     lines = (one_line(line) for line in document.splitlines())

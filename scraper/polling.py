@@ -1,7 +1,5 @@
 """Polls sources side by side, and records how each poll went."""
 
-import logging
-import traceback
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,14 +15,12 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from scraper import pacing, schedule
-from scraper.errors import BadAddress, ScraperError
+from scraper.errors import BadAddress, ScraperError, explained
 from scraper.items import Harvest, Item
 from scraper.models import Source
 from scraper.relay import Errand, courier
 from scraper.titles import without_outlet
 from scraper.urls import host_of
-
-logger = logging.getLogger(__name__)
 
 THREADS = 64
 FEEDS_PER_HOST = 4
@@ -155,14 +151,7 @@ def _width(source: Source) -> int:
 
 def _outcome(source: Source, finished: Future[Harvest]) -> Poll:
     error = finished.exception()
-    if error is None:
-        return Poll(source, finished.result())
-    if not isinstance(error, ScraperError):
-        # The error's own message is left out, as it may quote a key.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("Polling %s raised %s:\n%s", source, type(error).__name__, where)
-        error = ScraperError(f"Winnow itself failed on this source ({type(error).__name__}). The log has the details.")
-    return Poll(source, fault=error)
+    return Poll(source, fault=explained(error, str(source))) if error else Poll(source, finished.result())
 
 
 def _with_bare_title(item: Item, source: Source) -> Item:

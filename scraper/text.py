@@ -16,7 +16,7 @@ _SURE_TAG = re.compile(r"</[A-Za-z][A-Za-z0-9]*>|<(?:br|img)\b|<!\[CDATA\[", re.
 # Only with its semicolon, or "?a=1&copy=2" would gain a copyright sign.
 _ENTITY = re.compile(r"&(?:amp;)?(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\ufeff\ufffe\uffff\ud800-\udfff]")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\u2029")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][a-z]{3}[.!?])\s")
 _UNSEEN = ("script", "style", "template", "noscript", "iframe", "svg", "figcaption", "title")
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
@@ -40,16 +40,18 @@ def plain_line(markup: str) -> str:
 
 def tidy(text: str) -> str:
     """Text that is plain already, with its spacing made regular."""
-    paragraphs = (" ".join(part.split()) for part in _BLANK_LINE.split(printable(text)))
-    return "\n\n".join(filter(None, paragraphs))
+    parts = _BLANK_LINE.sub(_PARAGRAPH, text).split(_PARAGRAPH)
+    return "\n\n".join(filter(None, map(one_line, parts)))
 
 
 def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    text = text.strip()
+    # Splitting into words is the dearest step in reading a feed, and most text has no need of it.
+    return text if text.isprintable() and "  " not in text else " ".join(printable(text).split())
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(_stand_in, text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(_stand_in, text)
 
 
 def make_title(text: str) -> str:

@@ -19,6 +19,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
+_PLAIN = re.compile("[!#-;=?-~]*")
 _IGNORED = re.compile("[\t\r\n\ud800-\udfff]")
 _UNSAFE = re.compile(r'[\x00-\x20\x7f-\x9f"<>\s]')
 _TRACKING = re.compile(
@@ -139,7 +140,8 @@ def _split(url: str) -> _Parts:
 
 
 def _parse(url: str) -> _Parts:
-    url = _UNSAFE.sub(lambda found: quote(found[0]), _IGNORED.sub("", url).strip())
+    if not _PLAIN.fullmatch(url):
+        url = _UNSAFE.sub(lambda found: quote(found[0]), _IGNORED.sub("", url).strip())
     if len(url) >= MAX_LENGTH:
         raise BadAddress(f"The address is too long: it must be under {MAX_LENGTH:,} characters.")
     found = _ADDRESS.fullmatch(url)
@@ -152,7 +154,7 @@ def _parse(url: str) -> _Parts:
         _host(host),
         f":{int(port)}" if port and int(port) != (443 if scheme == "https" else 80) else "",
         path.replace("\\", "/") or "/",
-        tuple(pair for pair in query.split("&") if pair and not _TRACKING.match(pair)),
+        tuple(pair for pair in query.split("&") if pair and not _TRACKING.match(pair)) if query else (),
         "" if _TRACKING_FRAGMENT.match(fragment) else fragment,
     )
 

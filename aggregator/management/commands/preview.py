@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from aggregator.commands import WinnowCommand, progress
-from scraper.errors import ScraperError
+from scraper.errors import explained
 from scraper.items import Harvest
 from scraper.previews import preview
 from scraper.urls import redacted
@@ -19,23 +19,21 @@ class Command(WinnowCommand):
         parser.add_argument("urls", nargs="+", metavar="URL")
 
     def run(self, **options: Any) -> None:
-        urls = options["urls"]
-        with ThreadPoolExecutor(THREADS) as pool:
-            for url, outcome in progress(zip(urls, pool.map(_attempt, urls), strict=True), len(urls), "addresses"):
+        pool = ThreadPoolExecutor(THREADS)
+        try:
+            for url, outcome in progress(
+                [(url, pool.submit(preview, url)) for url in options["urls"]], unit="addresses"
+            ):
                 self._report(url, outcome)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
-    def _report(self, url: str, outcome: Harvest | ScraperError) -> None:
-        if isinstance(outcome, ScraperError):
-            self.emit({"source": url, "error": str(outcome)})
+    def _report(self, url: str, outcome: Future[Harvest]) -> None:
+        if error := outcome.exception():
+            self.emit({"source": url, "error": str(explained(error, redacted(url)))})
             return
-        for item in outcome.items:
+        harvest = outcome.result()
+        for item in harvest.items:
             self.emit({"source": url, **{name: getattr(item, name) for name in ("url", "title", "text", "published")}})
-        if outcome.warning or not outcome.items:
-            self.say(f"{redacted(url)}: {outcome.warning or 'It has no entries.'}")
-
-
-def _attempt(url: str) -> Harvest | ScraperError:
-    try:
-        return preview(url)
-    except ScraperError as error:
-        return error
+        if harvest.warning or not harvest.items:
+            self.say(f"{redacted(url)}: {harvest.warning or 'It has no entries.'}")
