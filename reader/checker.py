@@ -19,8 +19,6 @@ from scraper.urls import host_of
 
 MAX_CHARACTERS = 20_000
 MAX_HEADLINE = 300
-# How long a check waits for its turn at a site that is being paced.
-PATIENCE = 3
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 
 
@@ -90,7 +88,7 @@ def check(pasted: str) -> Check:
 def _fetch(address: str) -> tuple[str, str, str]:
     url = f"https://{address}" if address.lower().startswith("www.") else address
     try:
-        item = fetch_article(url, visitor=True, patience=PATIENCE)
+        item = fetch_article(url, visitor=True, urgent=True)
     except ScraperError as error:
         raise CheckFailed(f"{error} You can paste the article’s text instead.", 422) from error
     return item.url, item.title[:MAX_HEADLINE], item.text[:MAX_CHARACTERS]
@@ -106,10 +104,9 @@ def _trusted(url: str) -> str:
 def pieces(text: str, spans: Sequence[Span]) -> list[tuple[str, float]]:
     """The whole text in order, each piece with its weight, which is zero between the spans."""
     result, position = [], 0
-    for span in sorted(spans, key=lambda span: span.start):
-        start, end = max(span.start, position), max(span.end, position)
-        result += [(text[position:start], 0.0), (text[start:end], span.weight)]
-        position = end
+    for span in spans:
+        result += [(text[position : span.start], 0.0), (text[span.start : span.end], span.weight)]
+        position = span.end
     return [piece for piece in (*result, (text[position:], 0.0)) if piece[0]]
 
 

@@ -2,7 +2,8 @@ from django.urls import path, re_path
 from django.views.generic import TemplateView
 
 from aggregator.models import Category
-from reader.views import feeds, lists, pictures, stories
+from reader.api import views as api
+from reader.views import check, feeds, lists, pictures, stories
 
 app_name = "reader"
 
@@ -24,6 +25,13 @@ urlpatterns = [
     re_path(rf"^{CATEGORY}/feed\.atom$", feeds.tab, name="tab_feed"),
     re_path(rf"^{TAG}/feed\.atom$", feeds.tag, name="tag_feed"),
     path("private/<slug:token>.atom", feeds.private, name="private_feed"),
+    path("check/", check.page, name="check"),
+    path("api/", api.docs, name="api"),
+    path("api/openapi.json", api.openapi, name="openapi"),
+    path("api/stories/", api.stories),
+    path("api/stories/<int:pk>/", api.story),
+    path("api/search/", api.results),
+    path("api/check/", api.check),
     path("about/", TemplateView.as_view(template_name="reader/about.html"), name="about"),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
 ]

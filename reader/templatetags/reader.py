@@ -37,7 +37,7 @@ def masthead(request: HttpRequest, tab: str) -> SafeString:
         tabs=TABS,
         tab=tab,
         signed_in=bool(reader),
-        signup_open=settings.SIGNUP_OPEN,
+        signup_open=signup_open(),
         following=bool(reader and reader.followed_tags),
         editor=bool(reader and _editors().rows(1, reader.pk)),
     )
@@ -73,3 +73,8 @@ def pairs(mapping: Mapping[str, str]) -> list[tuple[str, str]]:
 @register.filter
 def teaser(summary: str) -> str:
     return summary if len(summary) <= TEASER else summary[:TEASER].rsplit(" ", 1)[0].rstrip(".,;: ") + "…"
+
+
+@register.simple_tag
+def signup_open() -> bool:
+    return bool(settings.SIGNUP_OPEN)

@@ -1,0 +1,3 @@
+from tests.reader.conftest import empty_caches, reader
+
+__all__ = ["empty_caches", "reader"]

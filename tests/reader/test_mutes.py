@@ -1,0 +1,79 @@
+from aggregator import grouping
+from tests.factories import make_article
+from tests.reader.helpers import ago, change, headlines, make_stories, reject, soup
+
+
+def test_a_muted_word_matches_whole_words_in_any_case_or_script(client, reader):
+    for title in ("GOLD rate today", "Golden temple reopens", "चुनाव की तारीख", "चुन लिया गया"):
+        make_article(title)
+    make_article("Markets", summary="The price of gold, again.")
+    change(client, "mute-word:", typed=" Gold ")
+    change(client, "mute-word:", typed="चुनाव")
+    assert sorted(headlines(client.get("/"))) == ["Golden temple reopens", "चुन लिया गया"]
+
+
+def test_a_mute_can_be_undone_from_its_message(client, reader):
+    make_article("Match report", tags=["Cricket"])
+    muted = change(client, "mute-tag:cricket", next="/world/")
+    assert headlines(muted) == []
+    assert headlines(client.get("/tag/cricket/")) == ["Match report"]
+    undo = soup(muted).find("button", string="Undo")["value"]
+    assert headlines(change(client, undo)) == ["Match report"]
+
+
+def test_muting_an_outlet_keeps_the_stories_that_others_cover(client, reader):
+    shared = make_article("As the Post tells it", domain="post.example", published=ago(hours=1))
+    make_article("As the Herald tells it", story=shared.story, image="https://herald.example/a.jpg")
+    make_article("Herald follow-up", story=make_article("Herald exclusive").story)
+    make_article("Herald brief")
+    response = change(client, "mute-outlet:herald.example")
+    assert headlines(response) == ["As the Post tells it"]
+    assert "herald" not in str(soup(response).select(".card")).lower() and not soup(response).select(".card img")
+    reject(shared)
+    assert headlines(client.get("/")) == []
+
+
+def test_mutes_belong_to_one_reader(client, reader):
+    make_article("Gold rate")
+    change(client, "mute-word:gold")
+    client.logout()
+    assert headlines(client.get("/")) == ["Gold rate"]
+
+
+def test_the_page_is_filled_from_below_a_long_run_of_muted_stories(client, reader):
+    make_stories(60)
+    make_article("Survivor", published=ago(days=1))
+    assert headlines(change(client, "mute-word:report number")) == ["Survivor"]
+
+
+def test_followed_tags_get_a_tab(client, reader):
+    make_article("Rain", tags=["Monsoon"])
+    make_article("Checkmate", tags=["Chess"])
+    assert 'href="/following/"' not in client.get("/").text
+    assert headlines(client.get("/following/")) == []
+    assert 'href="/following/"' in change(client, "follow-tag:monsoon").text
+    assert headlines(client.get("/following/")) == ["Rain"]
+
+
+def test_a_saved_story_follows_a_merge_and_can_still_be_removed(client, reader):
+    older, newer = make_article("Same event").story_id, make_article("Same event").story_id
+    change(client, f"save:{newer}")
+    change(client, f"save:{older}")
+    kept = grouping.merge([older, newer])
+    assert headlines(client.get("/saved/")) == ["Same event"]
+    change(client, f"unsave:{kept}")
+    assert not reader.saved.exists()
+
+
+def test_a_saved_story_that_is_rejected_leads_to_its_verdict(client, reader):
+    article = make_article("Shark on the motorway")
+    change(client, f"save:{article.story_id}")
+    reject(article)
+    page = soup(client.get("/saved/"))
+    assert "Shark" not in page.text
+    assert "Night editor" in client.get(page.select_one(".rows a")["href"], follow=True).text
+
+
+def test_personal_lists_ask_a_visitor_to_sign_in(client):
+    for route in ("/saved/", "/following/"):
+        assert client.get(route).url == f"/accounts/login/?next={route}"
