@@ -11,7 +11,7 @@ from aggregator.topics.model import LEAD_CHARACTERS, SHIPPED, SUBJECTS, Model, r
 
 BATCH = 500
 # All of these are in the model's units, in which a clear case leads by 1 or more.
-HINT = 0.4
+HINT = 0.5
 REGION_HINT = 0.55
 NAME = 0.1
 PLACE = 0.3

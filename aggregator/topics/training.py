@@ -15,10 +15,11 @@ from sklearn.svm import LinearSVC
 from aggregator.tagging import known_names
 from aggregator.topics.model import SUBJECTS, Features, Floats, Model, number, pair_codes, reading, subject_of
 
-MIN_ARTICLES_FOR_WORD = 2
-MIN_ARTICLES_FOR_PAIR = 3
+# A word or a pair of words must be in this many articles.
+MIN_ARTICLES = 2
 # Naive Bayes trusts rare words more than the SVM does, and their sum beats either.
-BAYES_WEIGHT = 0.3
+BAYES_WEIGHT = 0.55
+CONFIRMED_WEIGHT = 1.5
 VALIDATION_ONE_IN = 6
 
 _SECTION_NAMES = {
@@ -64,6 +65,10 @@ class Example(NamedTuple):
         return "general" if stray else subject_of(self.label)
 
     @property
+    def confirmed(self) -> bool:
+        return subject_of(self.section) == subject_of(self.label)
+
+    @property
     def region(self) -> str:
         """India or World where the label or the section says so, or where all the listed names point one way."""
         if stated := [name for name in (self.label, self.section) if name in ("india", "world")]:
@@ -86,9 +91,10 @@ def train(examples: Sequence[Example]) -> Model:
     features = _choose_features(readings)
     rows, columns, values = features.of(readings)
     matrix = csr_matrix((values, (rows, columns)), shape=(len(readings), len(features.idf)))
-    subject = _svm().fit(matrix, subjects)
-    bayes = ComplementNB(alpha=0.1).fit(matrix, subjects).feature_log_prob_
-    region = _svm(class_weight="balanced").fit(matrix[regions != ""], regions[regions != ""] == "india")
+    trust = np.array([CONFIRMED_WEIGHT if example.confirmed else 1 for example in examples])
+    subject = _svm(C=0.5).fit(matrix, subjects, trust)
+    bayes = ComplementNB(alpha=0.06).fit(matrix, subjects, trust).feature_log_prob_
+    region = _svm(C=0.3, class_weight="balanced").fit(matrix[regions != ""], regions[regions != ""] == "india")
     weights = np.vstack([subject.coef_ + BAYES_WEIGHT * (bayes - bayes.mean(axis=0)), region.coef_])
     return Model(features, weights.astype(np.float32), np.r_[subject.intercept_, region.intercept_].astype(np.float32))
 
@@ -99,16 +105,16 @@ def macro_f1(examples: Sequence[Example], given: Sequence[str]) -> float:
 
 
 def _svm(**options: Any) -> Any:
-    return LinearSVC(C=0.3, tol=0.01, dual=True, random_state=0, **options)
+    return LinearSVC(tol=0.01, dual=True, random_state=0, **options)
 
 
 def _choose_features(readings: Sequence[Sequence[str]]) -> Features:
     articles = Counter(word for one in readings for word in set(one))
-    kept = sorted(word for word, count in articles.items() if count >= MIN_ARTICLES_FOR_WORD)
+    kept = sorted(word for word, count in articles.items() if count >= MIN_ARTICLES)
     vocabulary = {word: index for index, word in enumerate(kept)}
     rows, codes = pair_codes(*number(readings, vocabulary), len(kept))
     pairs, counts = np.unique(np.unique(codes * len(readings) + rows) // len(readings), return_counts=True)
-    frequent = counts >= MIN_ARTICLES_FOR_PAIR
+    frequent = counts >= MIN_ARTICLES
     if not frequent.any():
         raise TooFewExamples("The examples have too few words in common to learn from.")
     in_articles = np.r_[[articles[word] for word in kept], counts[frequent]]

@@ -9,7 +9,7 @@ from aggregator.commands import WinnowCommand, progress
 from aggregator.tables import Row, read_rows
 from aggregator.tagging.vocabulary import COMMON_WORDS, learn_common_words
 from aggregator.topics import categorise, training
-from aggregator.topics.model import SHIPPED, subject_of
+from aggregator.topics.model import SHIPPED
 from aggregator.topics.training import Example
 
 
@@ -58,7 +58,7 @@ class Command(WinnowCommand):
             return {}
         given = categorise([(one.title, one.text) for one in held_out], [""] * len(held_out), model)
         figures = {"held_out": len(held_out), "macro_f1": training.macro_f1(held_out, given)}
-        agree = [subject_of(one.section) == subject_of(one.label) for one in held_out]
+        agree = [one.confirmed for one in held_out]
         if any(agree):
             confirmed = training.macro_f1(list(compress(held_out, agree)), list(compress(given, agree)))
             figures |= {"confirmed": sum(agree), "confirmed_macro_f1": confirmed}
