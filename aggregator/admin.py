@@ -57,7 +57,7 @@ class PublisherAdmin(admin.ModelAdmin[Publisher]):
 
 @admin.register(Article)
 class ArticleAdmin(ReadOnlyAdmin):
-    list_display = ("title", "publisher", "status", "flagged", "score", "category", "published")
+    list_display = ("title", "publisher", "status", "category", "published")
     list_filter = ("status", "flagged", "category")
     list_select_related = ("publisher",)
     search_fields = ("title", "url")

@@ -4,6 +4,8 @@ from accounts.models import SavedStory
 from review.models import Correction, Look, Report, SpotCheck, Verdict
 from scraper.admin import DisposableAdmin, ReadOnlyAdmin
 
+admin.site.site_header = admin.site.site_title = "Winnow admin"
+
 
 @admin.register(Verdict)
 class VerdictAdmin(ReadOnlyAdmin):

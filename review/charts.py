@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 LEFT, RIGHT, TOP, BOTTOM = 42, 396, 10, 160
-MAX_LABELS = 7
+MAX_LABELS = 8
 
 
 class Bar(NamedTuple):

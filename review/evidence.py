@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 def gather(article: Any) -> dict[str, Any]:
     """`article` comes from `queue.described`."""
     others = corrections.coverage(article).exclude(pk=article.pk)
-    trusted = others.visible().filter(first_hand=True, publisher__standing=Standing.TRUSTED)
+    trusted = (others & Article.objects.visible()).filter(first_hand=True, publisher__standing=Standing.TRUSTED)
     reports = Report.objects.filter(article=article, verdict=None)
     record = Verdict.objects.in_force().filter(article__publisher=article.publisher_id)
     return {

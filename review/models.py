@@ -1,4 +1,4 @@
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 from uuid import uuid4
 
 from django.conf import settings
@@ -43,8 +43,8 @@ class LogEntry(models.Model):
 
     class Meta:
         abstract = True
-        ordering: tuple[Any, ...] = ("-id",)
-        default_permissions: tuple[str, ...] = ("add", "view")
+        ordering: ClassVar[Any] = ("-id",)
+        default_permissions = ("add", "view")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:

@@ -13,8 +13,10 @@ from accounts.models import User
 from aggregator.models import Article, Status
 from review.models import Look, Report, SpotCheck, Verdict
 
-# The chance of fake assumed where the score says nothing: an abstention, or a spot check.
+# The chance of fake assumed where the model abstained.
 UNKNOWN = 0.5
+# Puts a spot check behind the day's flags but ahead of older ones. By its own score it would never be reached.
+SPOT_CHECK = 0.2
 PER_REPORT, MAX_REPORTS = 0.15, 5
 PER_OTHER_ARTICLE, MAX_OTHER_ARTICLES = 0.1, 10
 WHILE_SHOWN = 2.0
@@ -89,20 +91,17 @@ def ranked(articles: QuerySet[Article], editor: User) -> QuerySet[Any]:
     """The most harmful first; then what this editor skipped, in turn; last what another editor has open."""
     now = timezone.now()
     looks = Look.objects.filter(article=OuterRef("pk"))
-    chance = Case(When(sampled=True, flagged=False, then=UNKNOWN), default=Coalesce("score", UNKNOWN))
+    chance = Case(When(sampled=True, flagged=False, then=SPOT_CHECK), default=Coalesce("score", UNKNOWN))
     doubt = chance + PER_REPORT * Least("open_reports", MAX_REPORTS)
     others = Least(_count(Article.objects.all(), "story", "story") - 1, MAX_OTHER_ARTICLES)
     reach = (1 + PER_OTHER_ARTICLE * others) * Case(When(status=Status.SHOWN, then=WHILE_SHOWN), default=1.0)
     freshness = Case(*(When(published__gte=now - age, then=weight) for age, weight in BY_AGE), default=WHEN_OLD)
-    return (
-        described(articles)
-        .alias(
-            taken=Exists(looks.filter(skipped=False, at__gte=now - LEASE).exclude(editor=editor)),
-            skipped_at=Subquery(looks.filter(skipped=True, editor=editor).values("at")),
-            harm=doubt * reach * freshness,
-        )
-        .order_by("taken", F("skipped_at").asc(nulls_first=True), "-harm", "pk")
+    weighed: QuerySet[Any] = described(articles).alias(
+        taken=Exists(looks.filter(skipped=False, at__gte=now - LEASE).exclude(editor=editor)),
+        skipped_at=Subquery(looks.filter(skipped=True, editor=editor).values("at")),
+        harm=doubt * reach * freshness,
     )
+    return weighed.order_by("taken", F("skipped_at").asc(nulls_first=True), "-harm", "pk")
 
 
 def note_opened(article: Article, editor: User) -> None:

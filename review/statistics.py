@@ -18,7 +18,7 @@ from review.models import Cause, Rating, Verdict
 
 DAYS = 14
 AGES = {"< 1 h": 0, "1–6 h": 1, "6–24 h": 6, "1–3 d": 24, "3–7 d": 72, "> 7 d": 168}
-THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 Z_95 = 1.96
 
 
@@ -78,7 +78,7 @@ def other_thresholds(present: float | None) -> Chart:
     labels = {threshold: f"{threshold:.0%}" for threshold in THRESHOLDS}
     if present is not None:
         labels = {value: label for value, label in labels.items() if label != f"{present:.0%}"}
-        labels = dict(sorted((labels | {present: f"{present:.0%} now"}).items()))
+        labels = dict(sorted((labels | {present: f"[{present:.0%}]"}).items()))
     counts = _counts(_arrivals().filter(unrated), (Q(score__gte=threshold) for threshold in labels))
     days = max(1, len(_per_day(_arrivals(), "arrived")))
     series = {"Held a day": [count / days for count in counts]}

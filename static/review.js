@@ -13,6 +13,8 @@
 
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    // The switch for single keys, on the page about the site, holds here too.
+    if (localStorage.keys === "off") return;
     const field = event.target.closest("input:not([type=checkbox]), select, textarea");
     if (field) {
       if (event.key === "Escape" || (event.key === "Enter" && field.id === "id_note")) field.blur();

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
@@ -20,9 +20,8 @@ class SignedInRequest(HttpRequest):
 
 def editors_only(view: View) -> View:
     """A visitor is asked to sign in, and a reader is refused."""
-    return cast(
-        View, never_cache(login_required(permission_required("review.add_verdict", raise_exception=True)(view)))
-    )
+    permitted = permission_required("review.add_verdict", raise_exception=True)(view)
+    return never_cache(login_required(permitted))
 
 
 def filter_query(request: HttpRequest) -> dict[str, Any]:

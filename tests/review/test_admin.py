@@ -69,3 +69,11 @@ def test_sources_and_users_can_be_deleted_and_the_log_stays(admin_client, articl
     for row in [Source.objects.get(), *User.objects.filter(is_superuser=False)]:
         assert admin_client.post(page(type(row), "delete", row.pk), {"post": "yes"}).status_code == 302
     assert (Source.objects.count(), User.objects.count(), Verdict.objects.get().article) == (0, 1, article)
+
+
+def test_a_source_is_edited_without_showing_the_key_in_its_address(admin_client):
+    source = Source.objects.create(url="https://herald.example/feed?api_key=hunter2", etag="old")
+    url = page(Source, "change", source.pk)
+    assert "hunter2" not in admin_client.get(url).text + admin_client.get(page(Source, "changelist")).text
+    admin_client.post(url, {"selector": "main a"})
+    assert list(Source.objects.values_list("url", "selector", "etag")) == [(source.url, "main a", "")]

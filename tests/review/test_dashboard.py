@@ -48,7 +48,7 @@ def test_other_thresholds_count_only_what_the_unrated_threshold_governs(db):
     make_article(score=0.99, domain="post.example", first_hand=False)
     make_article(score=0.65, arrived=timezone.now() - timedelta(days=1))
     rows = dict(statistics.other_thresholds(0.64).rows())
-    assert (rows["60%"], rows["64% now"], rows["70%"]) == (["1"], ["1"], ["0.5"])
+    assert (rows["60%"], rows["[64%]"], rows["70%"]) == (["1"], ["1"], ["0.5"])
 
 
 @given(st.lists(st.integers(0, 10**7) | st.floats(0, 1000), min_size=1, max_size=14))

@@ -24,6 +24,12 @@ def test_at_the_same_score_the_more_harmful_comes_first(editor, harm):
     assert waiting(editor) == [worse, plain]
 
 
+def test_a_spot_check_waits_behind_the_days_flags_but_not_behind_the_backlog(editor):
+    old, fresh = held(score=0.6, published=timezone.now() - timedelta(days=2)), held(score=0.6)
+    sampled = SpotCheck.objects.create(article=make_article(score=0.01)).article
+    assert waiting(editor) == [fresh, sampled, old]
+
+
 def test_reports_beyond_a_few_add_nothing(editor):
     some, flood = make_article(score=0.2), make_article(score=0.1)
     add_reports(some, queue.MAX_REPORTS)
