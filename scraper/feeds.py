@@ -183,7 +183,7 @@ def _content(node: Element) -> str:
 
 def _xml_entry(fields: _Fields, base: str) -> _Entry:
     if stated := fields.node.base:
-        base = resolve(stated, base) or base
+        base = resolve(str(stated), base) or base
     body = max((fields.text(name) for name in _BODIES if name in fields), key=len, default="")
     source = fields["source"][0] if "source" in fields else None
     return _Entry(

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
@@ -26,7 +27,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
-def addresses(host: str, port: int, visitor: bool) -> list[tuple[socket.AddressFamily, Any]]:
+def addresses(host: str, port: int, visitor: bool) -> Sequence[tuple[socket.AddressFamily, Any]]:
     """Where to connect. The caller must use these very addresses: a second look-up could give others."""
     own = is_own(host) and not visitor
     if settings.OFFLINE and not own:

@@ -1,12 +1,16 @@
 """An article's own words: trafilatura finds the body, and we take out the furniture that news sites put inside it."""
 
+import logging
 import re
 from typing import Any
 
-import trafilatura
+from django.utils.module_loading import import_string
 from lxml import etree
 
 from scraper.text import one_line
+
+# It warns of every page without an article, which our own error already reports.
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
 _CAPTION = re.compile(r"caption|(?:image|photo|media)[-_]{0,2}credit", re.IGNORECASE)
 _BOX = re.compile(
@@ -36,14 +40,15 @@ def article_text(tree: Any, title: str, paywalled: bool) -> str:
         node.tag = "furniture"
     etree.strip_elements(tree, "furniture", with_tail=False)
     pointers = _pointers(tree)
-    document = trafilatura.extract(tree, include_comments=False) or ""
+    # Loaded on first use: most processes never read a page, and it is slow to import.
+    document = import_string("trafilatura.extract")(tree, include_comments=False) or ""
     lines = (one_line(line) for line in document.splitlines())
     return "\n\n".join(line for line in lines if line and line != title and not _is_aside(line, pointers))
 
 
 def _furniture(tree: Any, paywalled: bool) -> list[Any]:
     # trafilatura falls back on the articleBody in JSON-LD, which can hold what a paywall keeps off the page.
-    found = tree.xpath("//figcaption|//button") + (tree.xpath("//script") if paywalled else [])
+    found: list[Any] = tree.xpath("//figcaption|//button") + (tree.xpath("//script") if paywalled else [])
     for node in tree.xpath("//body//*[@class]"):
         names = node.get("class")
         if (_CAPTION.search(names) or _BOX.search(names)) and len(one_line(node.text_content())) < _LONGEST_BOX:
