@@ -1,0 +1,110 @@
+import pytest
+
+from aggregator import full_text, pipeline, publishers
+from aggregator.models import Article
+from aggregator.storing import store
+from scraper.items import Item
+from scraper.models import Source
+from tests.loopback import Reply, Server
+from tests.samples import CRICKET, HOAX, RATES
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+MORE = "The governor told reporters that food prices had fallen for a third month, and that credit was growing."
+
+
+def page(title, *paragraphs):
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return f"<html><head><title>{title}</title></head><body><article><h1>{title}</h1>{body}</article></body></html>"
+
+
+def teaser(url, doc, domain="127.0.0.1"):
+    store([Item(url, *doc)], Source.objects.get_or_create(url="https://a.example/feed", domain=domain)[0])
+    sum(pipeline.process_due())
+
+
+def completed():
+    full_text.fetch_some()
+    sum(pipeline.process_due())
+    return Article.objects.get()
+
+
+def test_the_teaser_stays_in_the_feed_while_its_full_text_is_fetched_and_screened(server):
+    teaser(server.serve("/1", page(*RATES, MORE)), RATES)
+    assert not server.requests
+
+    assert full_text.fetch_some() == 1
+
+    assert Article.objects.visible().get().due_at
+    article = completed()
+    assert (MORE in article.text, article.story.summary) == (True, RATES[1])
+    assert full_text.fetch_some() == 0
+
+
+def test_a_hoax_behind_a_sober_teaser_is_held(server):
+    teaser(server.serve("/1", page(RATES[0], RATES[0], *(f"{n}. {HOAX[1]}" for n in range(5)))), (RATES[0], ""))
+    assert Article.objects.get().status == "shown"
+
+    assert completed().status == "held"
+
+
+def test_a_later_teaser_does_not_replace_the_full_text(server):
+    url = server.serve("/1", page(*RATES, MORE))
+    teaser(url, RATES)
+    completed()
+
+    teaser(url, (f"{RATES[0]} again", RATES[1]))
+
+    article = Article.objects.get()
+    assert (article.title, MORE in article.text) == (f"{RATES[0]} again", True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [page(RATES[0], "Subscribe to read on."), page(*CRICKET, CRICKET[1].upper()), Reply(status=403)],
+    ids=["shorter", "about something else", "refused"],
+)
+def test_a_page_that_is_no_better_leaves_the_teaser(server, reply):
+    teaser(server.serve("/1", reply), RATES)
+
+    assert completed().text == RATES[1]
+    assert full_text.fetch_some() == 0
+
+
+def test_robots_txt_is_obeyed(server):
+    server.serve("/robots.txt", "User-agent: *\nDisallow: /")
+    teaser(server.serve("/1", page(*RATES, MORE)), RATES)
+
+    assert completed().text == RATES[1]
+    assert [request.path for request in server.requests] == ["/robots.txt"]
+
+
+def test_a_page_that_says_to_wait_is_tried_later(server, monkeypatch):
+    monkeypatch.setattr(full_text, "_next_turn", {})
+    teaser(server.serve("/1", Reply(status=429, headers={"Retry-After": "60"})), RATES)
+
+    assert (full_text.fetch_some(), full_text.fetch_some()) == (0, 0)
+
+    assert Article.objects.get().get_full_text_display() == "Wanted"
+    assert [request.path for request in server.requests].count("/1") == 1
+
+
+def test_the_publishers_own_page_replaces_all_of_another_feeds_words(server):
+    publishers.register("127.0.0.1", "The Herald", "trusted")
+    teaser(server.serve("/1", page(*RATES, MORE)), (f"{RATES[0]}, in secret plot", "Wake up!"), "digest.example")
+
+    article = completed()
+
+    assert (article.first_hand, article.story.title) == (True, RATES[0])
+    assert "Wake up" not in article.story.summary + article.text
+
+
+def test_a_redirect_to_another_site_earns_nothing(server, settings):
+    settings.FETCH_ALLOW = ["127.0.0.1", "127.0.0.2"]
+    with Server("127.0.0.2") as other:
+        away = Reply(status=302, headers={"Location": other.serve("/1", page(*RATES, MORE))})
+        teaser(server.serve("/out", away), RATES, "digest.example")
+        article = completed()
+
+    assert "/1" in [request.path for request in other.requests]
+    assert (article.first_hand, article.text) == (False, RATES[1])
