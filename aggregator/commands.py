@@ -22,7 +22,7 @@ def progress(iterable: Iterable[T], total: int | None = None, unit: str = "items
 
 def counted(batch_sizes: Iterable[int], total: int, unit: str) -> None:
     """Runs work that reports in batches, under a progress bar."""
-    with progress((), total, unit) as bar:
+    with progress(range(total), total, unit) as bar:
         for size in batch_sizes:
             bar.update(size)
 

@@ -37,7 +37,7 @@ class Command(WinnowCommand):
     def _add(self, options: dict[str, Any]) -> None:
         kind, url = identify(options["url"])
         details = {name: options[name] or "" for name in ("name", "category", "domain", "selector", "standing")}
-        new = adding.NewSource(url, Source.Kind.SITE if options["selector"] else kind, **details)
+        new = adding.NewSource(url, Source.Kind.SITE if options["selector"] else kind, enabled=True, **details)
         try:
             found = discover(options["url"], new.selector)
         except ScraperError as error:

@@ -2,7 +2,7 @@ import threading
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from django.conf import settings
 from django.core.management.base import CommandError
 
@@ -31,5 +31,5 @@ class Command(WinnowCommand):
             launcher.end_with_launcher()
         worker = app.Worker(pool_cls="threads", concurrency=THREADS, queues=options["queues"], quiet=True)
         if options["scheduler"]:
-            threading.Thread(target=Service(app).start, name="scheduler", daemon=True).start()
+            threading.Thread(target=Service(app, scheduler_cls=Scheduler).start, name="scheduler", daemon=True).start()
         worker.start()
