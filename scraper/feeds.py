@@ -204,7 +204,7 @@ def _link(fields: _Fields, base: str) -> str:
     if len(links) > 1:
         links.sort(key=lambda node: "html" not in node.get("type", "html"))
     for node in links:
-        link = node.get("href") or node.text or ""
+        link = str(node.get("href") or node.text or "")
         if node.get("rel", "alternate") == "alternate" and (url := resolve(link.replace("&amp;", "&"), base)):
             return url
     return ""
