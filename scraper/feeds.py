@@ -204,7 +204,7 @@ def _link(fields: _Fields, base: str) -> str:
     if len(links) > 1:
         links.sort(key=lambda node: "html" not in node.get("type", "html"))
     for node in links:
-        link = str(node.get("href") or node.text or "")
+        link = node.get("href") or node.text or ""
         if node.get("rel", "alternate") == "alternate" and (url := resolve(link.replace("&amp;", "&"), base)):
             return url
     return ""
@@ -212,7 +212,7 @@ def _link(fields: _Fields, base: str) -> str:
 
 def _spare_link(fields: _Fields, base: str) -> str:
     """For an entry with no link of its own: a guid that is an address, or else its attachment."""
-    names = (fields.text("guid", "id"), *fields.node.values())
+    names = (fields.text("guid", "id"), *map(str, fields.node.values()))
     attached = (
         node.get("url") or node.get("href") or "" for node in fields.get("enclosure", []) + fields.get("link", [])
     )
