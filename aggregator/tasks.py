@@ -40,8 +40,8 @@ def nudge(at_once: int = 1) -> Callable[[Callable[[], None]], Callable[[], None]
 
 @nudge(at_once=2)
 def poll_due_sources() -> None:
-    for result in gathering.gather(polling.claim_due(SOURCES_AT_ONCE)):
-        logger.info("%s: %s", result.source, result.error or f"{result.new} new of {result.items}")
+    for poll, new in gathering.gather(polling.claim_due(SOURCES_AT_ONCE)):
+        logger.info("%s: %s", poll.source, poll.error or f"{new} new of {len(poll.items)}")
 
 
 @nudge()

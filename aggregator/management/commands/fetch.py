@@ -10,16 +10,10 @@ class Command(WinnowCommand):
 
     def run(self, **options: Any) -> None:
         sources = list(polling.pollable())
-        results = list(progress(gathering.gather(sources), len(sources), "sources"))
+        failed = added = 0
+        for poll, new in progress(gathering.gather(sources), len(sources), "sources"):
+            faults = {"error": poll.error or None, "warning": poll.warning or None}
+            self.emit({"source": poll.source.display_url, "items": len(poll.items), "new": new} | faults)
+            failed, added = failed + bool(poll.error), added + new
         importing.finish_screening()
-        for result in results:
-            self.emit(
-                {
-                    "source": result.source.display_url,
-                    "items": result.items,
-                    "new": result.new,
-                    "error": result.error or None,
-                }
-            )
-        failed = sum(bool(result.error) for result in results)
-        self.say(f"{sum(result.new for result in results):,} new from {len(results):,} sources; {failed:,} failed.")
+        self.say(f"{added:,} new from {len(sources):,} sources; {failed:,} failed.")

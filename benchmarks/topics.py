@@ -1,0 +1,47 @@
+"""Categorising and tagging, against scikit-learn's TF-IDF step alone: python -m benchmarks.topics [FILE]"""
+
+import argparse
+import os
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import django
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from aggregator.tables import read_rows
+from aggregator.tagging import find_tags
+
+STREAM = Path(__file__).resolve().parents[2] / "shared" / "data" / "stream" / "india-2026-03.jsonl.gz"
+ROUNDS = 3
+
+
+def cpu_seconds(job: Callable[[], object]) -> float:
+    started = time.process_time()
+    job()
+    return time.process_time() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=STREAM)
+    docs = [(row.text("title"), row.text("text")) for row in read_rows(parser.parse_args().file, ("title",))]
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "winnow.settings")
+    django.setup()
+    # It imports the models, which Django allows only once it is set up.
+    topics = import_module("aggregator.topics")
+    texts = [" ".join(doc) for doc in docs]
+    baseline = TfidfVectorizer(ngram_range=(1, 2), min_df=2).fit(texts)
+    jobs: dict[str, Callable[[], object]] = {
+        "tf-idf": lambda: baseline.transform(texts),
+        "categorise": lambda: topics.categorise(docs, [""] * len(docs)),
+        "find_tags": lambda: [find_tags(*doc) for doc in docs],
+    }
+    best = {name: min(cpu_seconds(job) for _ in range(ROUNDS)) for name, job in jobs.items()}
+    for name, seconds in best.items():
+        print(f"{name:12}{len(docs) / seconds:8,.0f} items per CPU second, {best['tf-idf'] / seconds:.2f}x tf-idf")
+
+
+if __name__ == "__main__":
+    main()
