@@ -3,16 +3,14 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Any
 
-from django.db.models import Case, QuerySet, TextField, Value, When
-from django.db.models.functions import Cast
+from django.db.models import Case, QuerySet, Value, When
 
 from aggregator.models import Story
 from aggregator.words import words
-from reader.statements import Statement
+from reader.statements import Row, Statement, as_text, read_time
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,21 +50,20 @@ _COLUMNS = (
     "lead__publisher__domain",
     # Only read for a post, because it lies behind the article's whole text.
     Case(When(post_id="", then=Value("")), default="lead__author"),
-    "first_published",
-    "last_published",
-    Cast("tags", TextField()),
+    *map(as_text, ("first_published", "last_published", "tags")),
 )
 
 
 class Selection:
     """The cards of some stories, best first. It keeps the query, never the rows."""
 
-    def __init__(self, stories: QuerySet[Story]) -> None:
-        shown = Story.objects.visible() & stories
-        self._statement = Statement(shown.order_by("-rank", "-id").values_list(*_COLUMNS))
+    def __init__(self, *parts: QuerySet[Story]) -> None:
+        """The stories of all the parts, which the database merges as it reads each in order."""
+        first, *rest = [(Story.objects.visible() & part).values_list(*_COLUMNS) for part in parts]
+        self._statement = Statement((first.union(*rest, all=True) if rest else first).order_by("-rank", "-id"))
 
     def top(self, limit: int) -> list[Card]:
-        return [_from_row(row) for row in self._statement.rows(limit)]
+        return list(map(_from_row, self._statement.rows(limit=limit)))
 
 
 def cards_for(story_ids: Iterable[int]) -> list[Card]:
@@ -77,9 +74,7 @@ def cards_for(story_ids: Iterable[int]) -> list[Card]:
 
 
 @lru_cache(maxsize=3000)
-def _from_row(row: tuple[Any, ...]) -> Card:
+def _from_row(row: Row) -> Card:
     *plain, first, last, tags = row
-    # SQLite's driver gives times in UTC without saying so.
-    times = [moment if moment.tzinfo else moment.replace(tzinfo=UTC) for moment in (first, last)]
-    values = [*plain, *times, dict(json.loads(tags))]
+    values = [*plain, read_time(first), read_time(last), dict(json.loads(tags))]
     return Card(*values)

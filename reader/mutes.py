@@ -1,18 +1,21 @@
 """What a reader has asked not to see."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any, Self
+from functools import cache, lru_cache
+from typing import Self
 
 from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
 from aggregator.cards import make_card
-from aggregator.models import Article
+from aggregator.models import Article, Publisher
 from reader.cards import Card
+from reader.statements import SLOTS, Row, Statement, as_text, read_time
 
+# What `make_card` reads to choose a lead, and what that choice decides.
+ARTICLE_FIELDS = ("id", "status", "first_hand", "title", "summary", "url", "image", "post_id", "author")
 LEAD_FIELDS = ("lead_id", "title", "summary", "url", "image", "outlet", "post_id", "reviewed")
 
 
@@ -41,28 +44,34 @@ class Mutes:
         led = [card.id for card in cards if card.domain in self.outlets]
         if not led:
             return list(cards)
-        coverage = _coverage(led, self.outlets)
-        kept = [card for card in cards if card.id in coverage or card.id not in led]
-        recast = [_led_by(card, coverage[card.id]) if card.id in led else card for card in kept]
+        others = defaultdict(list)
+        for row in _coverage(len(led)).rows(*led):
+            story_id, domain = row[:2]
+            if domain not in self.outlets:
+                others[story_id].append(row)
+        kept = [card for card in cards if card.id in others or card.id not in led]
+        recast = [_led_by(card, tuple(others[card.id])) if card.id in led else card for card in kept]
         return [card for card in recast if self.allows(card)]
 
 
-def _coverage(story_ids: Collection[int], muted: Collection[str]) -> dict[int | None, list[Article]]:
-    articles = Article.objects.visible().filter(story__in=story_ids).exclude(publisher__domain__in=muted)
-    coverage = defaultdict(list)
-    for article in articles.select_related("publisher").defer("text").order_by("published", "id"):
-        coverage[article.story_id].append(article)
-    return coverage
+@cache
+def _coverage(stories: int) -> Statement:
+    articles = Article.objects.visible().filter(story__in=SLOTS[:stories]).order_by("published", "id")
+    publisher = ("publisher__domain", "publisher", "publisher__name", "publisher__standing")
+    return Statement(articles.values_list("story", *publisher, as_text("published"), *ARTICLE_FIELDS))
 
 
-def _led_by(card: Card, coverage: Sequence[Article]) -> Card:
-    story = make_card(card.id, coverage, Counter())
-    assert story.lead
-    return _variant(
-        card, story.lead.publisher.domain, story.lead.author, tuple(getattr(story, name) for name in LEAD_FIELDS)
+def _article(row: Row) -> Article:
+    _, domain, publisher_id, name, standing, published, *values = row
+    publisher = Publisher(pk=publisher_id, domain=domain, name=name, standing=standing)
+    return Article(
+        publisher=publisher, published=read_time(published), **dict(zip(ARTICLE_FIELDS, values, strict=True))
     )
 
 
 @lru_cache(maxsize=500)
-def _variant(card: Card, domain: str, author: str, values: tuple[Any, ...]) -> Card:
-    return replace(card, domain=domain, author=author, **dict(zip(LEAD_FIELDS, values, strict=True)))
+def _led_by(card: Card, coverage: tuple[Row, ...]) -> Card:
+    story = make_card(card.id, list(map(_article, coverage)), Counter())
+    assert story.lead
+    fields = {name: getattr(story, name) for name in LEAD_FIELDS}
+    return replace(card, domain=story.lead.publisher.domain, author=story.lead.author, **fields)

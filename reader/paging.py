@@ -5,13 +5,15 @@ others. This cursor holds the ids already shown, and each page is the best of th
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 from django.core.exceptions import BadRequest
-from django.utils.http import int_to_base36
+from django.http import QueryDict
+from django.utils.http import int_to_base36, urlencode
 
 from accounts.saved import successors
 from reader.cards import Card, Selection
@@ -22,8 +24,8 @@ PAGE_SIZE = 20
 MAX_STORIES = 200
 # Each story that an outlet has to itself moves that outlet's next one down by this many seconds of rank.
 CROWDING = 30 * 60
-# How far down to look: the second only if one outlet crowds the first, the last only if mutes empty both.
-DEPTHS = (50, 250, 2000)
+# How far past the page to look: the second if one outlet crowds the first, the last only if mutes empty both.
+DEPTHS = (20, 200, 2000)
 _CURSOR = re.compile(rf"[0-9a-z]{{1,9}}(\.[0-9a-z]{{1,9}}){{0,{MAX_STORIES - 2}}}")
 
 
@@ -36,6 +38,10 @@ class Page:
     cut: bool
     # The stories that were in the running.
     candidates: list[Card]
+
+    def next_query(self, query: QueryDict) -> str:
+        """This page's query string, moved on to the next page. Empty on the last."""
+        return self.cursor and urlencode(query.dict() | {"after": self.cursor})
 
 
 def read_cursor(cursor: str) -> set[int]:
@@ -55,7 +61,7 @@ def page_of(selection: Selection, mutes: Mutes, cursor: str = "", size: int = PA
     passed = set(successors(shown).values()) if shown else shown
     size = min(size, MAX_STORIES - len(shown))
     for depth in DEPTHS:
-        limit = depth + len(passed)
+        limit = len(passed) + size + depth
         top = selection.top(limit)
         candidates = [card for card in top if card.id not in passed and mutes.allows(card)]
         ranked = spread(candidates)
@@ -73,7 +79,7 @@ def page_of(selection: Selection, mutes: Mutes, cursor: str = "", size: int = PA
 
 def spread(cards: Sequence[Card]) -> list[tuple[int, Card]]:
     """Ranks cards again, best first, so that no busy outlet floods the page."""
-    earlier: Counter[str] = Counter()
+    earlier: defaultdict[str, int] = defaultdict(int)
     ranked = []
     for card in cards:
         if card.outlet_count > 1:
@@ -81,7 +87,7 @@ def spread(cards: Sequence[Card]) -> list[tuple[int, Card]]:
         else:
             ranked.append((card.rank - CROWDING * earlier[card.domain], card))
             earlier[card.domain] += 1
-    return sorted(ranked, key=lambda pair: -pair[0])
+    return sorted(ranked, key=itemgetter(0), reverse=True)
 
 
 def _fill(queue: list[Card], mutes: Mutes, size: int) -> tuple[list[Card], bool]:

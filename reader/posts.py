@@ -11,7 +11,6 @@ from aggregator.words import MARKS
 
 _AUTHOR = re.compile(r"(.*?)\s*\(?@(\w{1,15})\)?")
 _ENTITY = re.compile(rf"(https?://[^\s<>\"]*[^\s<>\".,;:!?)]|(?<![\w@#&])(?:@[A-Za-z0-9_]{{1,15}}|#\w[\w{MARKS}]*))")
-DISPLAY_URL = 30
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ def _link(entity: str) -> SafeString:
     if entity[0] in "@#":
         address, label = f"https://x.com/{'hashtag/' if entity[0] == '#' else ''}{quote(entity[1:])}", entity
     elif entity.startswith("https://t.co/") and "#" in entity:
-        address, label = unquote(entity).split("#", 1)
+        # `aggregator.arrivals` keeps the words that X wants shown for a link in its fragment.
+        address, label = entity.partition("#")[0], unquote(entity.partition("#")[2])
     else:
-        address, label = entity, entity.partition("://")[2].removeprefix("www.")
-        label = label if len(label) <= DISPLAY_URL else label[:DISPLAY_URL] + "…"
+        address = label = entity
     return format_html('<a href="{}">{}</a>', address, label)

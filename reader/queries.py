@@ -1,7 +1,6 @@
 """Which stories belong on which page."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
@@ -29,7 +28,9 @@ def tab(category: str, user: User | AnonymousUser) -> Selection:
 
 @lru_cache(maxsize=300)
 def _in_categories(categories: tuple[str, ...]) -> Selection:
-    return Selection(Story.objects.filter(category__in=categories) if categories else Story.objects.all())
+    # One part for each category: with `category IN (...)`, SQLite would read them whole and then sort.
+    parts = [Story.objects.filter(category=category) for category in categories]
+    return Selection(*parts or [Story.objects.all()])
 
 
 def visible_tag(slug: str) -> Tag:
@@ -69,8 +70,9 @@ def related(card: Card) -> list[Card]:
 
 def trending(cards: Iterable[Card]) -> tuple[tuple[str, str], ...]:
     """The slugs and names of the tags that most outlets are writing about, among these stories."""
-    weights: Counter[tuple[str, str]] = Counter()
+    weights: dict[tuple[str, str], int] = {}
     for card in cards:
         for tag in card.tags.items():
             weights[tag] = weights.get(tag, 0) + card.outlet_count
-    return tuple(tag for tag, weight in weights.most_common(TRENDING) if weight > 1)
+    shared = [tag for tag, weight in weights.items() if weight > 1]
+    return tuple(sorted(shared, key=weights.__getitem__, reverse=True)[:TRENDING])

@@ -68,11 +68,9 @@ def _valid(form: forms.Form) -> dict[str, Any]:
 
 def _listing(request: HttpRequest, selection: Selection) -> Record:
     page = page_of(selection, Mutes(), request.GET.get("after", ""))
-    query = request.GET.copy()
-    query["after"] = page.cursor
     return {
         "stories": [records.story(request, card) for card in page.cards],
-        "next": request.build_absolute_uri(f"?{query.urlencode()}") if page.cursor else None,
+        "next": request.build_absolute_uri(f"?{page.next_query(request.GET)}") if page.cursor else None,
     }
 
 

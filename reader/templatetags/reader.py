@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from accounts.models import User
 from aggregator.models import Category
 from reader import images, posts, rendering
-from reader.statements import SLOT, Statement
+from reader.statements import SLOTS, Statement
 
 register = template.Library()
 register.filter("proxied", images.address)
@@ -39,7 +39,7 @@ def masthead(request: HttpRequest, tab: str) -> SafeString:
         signed_in=bool(reader),
         signup_open=signup_open(),
         following=bool(reader and reader.followed_tags),
-        editor=bool(reader and _editors().rows(1, reader.pk)),
+        editor=bool(reader and _editors().rows(reader.pk)),
     )
 
 
@@ -47,7 +47,7 @@ def masthead(request: HttpRequest, tab: str) -> SafeString:
 def _editors() -> Statement:
     """`has_perm` would add two ORM queries to every signed-in page."""
     editors = User.objects.with_perm("review.add_verdict", backend=settings.AUTHENTICATION_BACKENDS[0])
-    return Statement(editors.filter(pk=SLOT).values_list("pk"))
+    return Statement(editors.filter(pk=SLOTS[0]).values_list("pk"))
 
 
 @register.filter

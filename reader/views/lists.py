@@ -29,13 +29,10 @@ def _listing(request: HttpRequest, template: str, page: Page, lead: bool = False
     visit = Visit.of(request)
     context |= {
         "page": page,
+        "more": page.next_query(request.GET),
         "cards": card_list(page.cards, visit, lead),
         "new": sum(visit.is_new(card.id) for card in page.cards),
     }
-    if page.cursor:
-        query = request.GET.copy()
-        query["after"] = page.cursor
-        context["more"] = query.urlencode()
     response = render(request, template, context)
     visit.note(request, response)
     return response

@@ -11,7 +11,7 @@ from review.models import Verdict
 from tests.factories import make_article
 
 PASSWORD = "marmalade-harbour-41"
-POST_TEXT = "Bridge <b>shut</b> says @roads_desk #Monsoon https://roads.example/closures/today/east-bridge-and-tunnel"
+POST_TEXT = "Bridge <b>shut</b> says @roads_desk #Monsoon https://t.co/a1B2#roads.example/clos%E2%80%A6"
 
 
 def soup(response):

@@ -3,7 +3,7 @@ import pytest
 from aggregator import grouping
 from aggregator.models import Publisher
 from tests.factories import make_article
-from tests.reader.helpers import POST_TEXT, ago, headlines, make_post, reject, soup
+from tests.reader.helpers import ago, headlines, make_post, reject, soup
 
 
 def test_a_story_lists_its_coverage_in_time_order_and_says_why_it_is_shown(client):
@@ -65,7 +65,7 @@ def test_a_post_is_displayed_as_x_requires(client):
             "City Desk @city_desk": "https://x.com/city_desk",
             "@roads_desk": "https://x.com/roads_desk",
             "#Monsoon": "https://x.com/hashtag/Monsoon",
-            "roads.example/closures/today/e…": POST_TEXT.split()[-1],
+            "roads.example/clos…": "https://t.co/a1B2",
             "View on X": post.url,
         }
         assert shown.p.text.startswith("Bridge <b>shut</b> says")
