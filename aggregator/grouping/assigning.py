@@ -39,7 +39,7 @@ def assign_stories(articles: Sequence[Article], tag_slugs: Sequence[Sequence[str
 
 
 def _report(article: Article, tags: Sequence[str]) -> Report:
-    return Report(article.title, article.text or article.summary, tags, article.published)
+    return Report(article.title, article.text or article.summary, tags, article.published, article.publisher_id)
 
 
 def _place(arrivals: Profiles, model: Model) -> tuple[list[int], dict[int, int]]:

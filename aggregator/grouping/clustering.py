@@ -6,7 +6,7 @@ import numpy as np
 
 from aggregator.grouping.model import Array, Model
 from aggregator.grouping.profiles import Profiles, row_norms, unit
-from aggregator.grouping.similarity import WINDOW, Comparison, in_context
+from aggregator.grouping.similarity import WINDOW, Comparison, crowding, in_context
 
 # The work on a batch grows with the square of its size.
 BATCH = 250
@@ -14,6 +14,8 @@ CANDIDATES_EACH = 3
 # Mean of the two cosines, well below that of any pair that the model would join.
 LEAST_LIKENESS = 0.2
 ROWS_AT_ONCE = 64
+# In log-odds. One outlet's reports share its habits of wording, and are less often of one event than two outlets' are.
+ONE_OUTLET_PENALTY = 0.75
 
 
 def batches(moments: Array) -> Iterator[Array]:
@@ -32,7 +34,8 @@ def cluster(profiles: Profiles, known: int, model: Model) -> tuple[Array, Array]
     """
     profiles = in_context(profiles)
     rows = np.concatenate((_candidates(profiles, known), np.arange(known, len(profiles))))
-    leaders = _agglomerate(Comparison(profiles[rows]), model)
+    chosen = profiles[rows]
+    leaders = _agglomerate(Comparison(chosen, crowding(chosen, profiles.meanings[:known])), model)
     changed = (rows >= known) | (np.bincount(leaders)[leaders] > 1)
     return rows[changed], np.unique(leaders[changed], return_inverse=True)[1]
 
@@ -80,5 +83,6 @@ def _agglomerate(comparison: Comparison, model: Model) -> Array:
 
 def _scores(comparison: Comparison, rows: slice, model: Model) -> Array:
     scores: Array = np.einsum("k,kij->ij", model.weights, comparison.evidence(rows))
+    scores -= comparison.one_outlet(rows) * np.float32(ONE_OUTLET_PENALTY)
     scores[comparison.barred(rows)] = -np.inf
     return scores

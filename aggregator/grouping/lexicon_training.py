@@ -20,8 +20,8 @@ MOST_WORDS = 30_000
 LEAST_USES = 3
 EPOCHS = 3
 PAIRS_AT_ONCE = 512
-SHARPNESS = 12.0
-STEP = 0.02
+SHARPNESS = 20.0
+STEP = 0.06
 # Vectors are stored as whole numbers up to this. Coarse ones compress to half the size and group as well.
 LEVELS = 15
 

@@ -28,7 +28,15 @@ UNKNOWN_RARITY = 10.0
 # The lexicon is English, and would take these for rare names.
 HINDI_PARTICLES = frozenset(words("का की के को में से पर ने और है हैं था थी थे भी ही यह वह इस एक लिए कि तो हो कर बाद नहीं क्या"))
 
-HEAD = np.dtype([("count", "<f4"), ("length", "<f4"), ("editions", "<i4", len(KINDS)), ("meaning", "<f2", DIMENSIONS)])
+HEAD = np.dtype(
+    [
+        ("count", "<f4"),
+        ("length", "<f4"),
+        ("outlet", "<i4"),
+        ("editions", "<i4", len(KINDS)),
+        ("meaning", "<f2", DIMENSIONS),
+    ]
+)
 TERM = np.dtype([("column", "<i4"), ("weight", "<f2")])
 
 
@@ -37,6 +45,7 @@ class Report(NamedTuple):
     text: str
     tags: Sequence[str]
     published: datetime
+    outlet: int = 0
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,8 @@ class Profiles:
     moments: Array
     lengths: Array
     pinned: Array
+    # The publisher of all the articles, or 0 if there are several.
+    outlets: Array
     editions: Array
     # Sums of unit vectors.
     meanings: Array
@@ -71,13 +82,17 @@ class Profiles:
         np.maximum.at(named, groups, self.editions)
         moments, lengths = (members @ (mean * self.counts) / counts for mean in (self.moments, self.lengths))
         pinned = members @ self.pinned > 0
-        return type(self)(counts, moments, lengths, pinned, named, members @ self.meanings, members @ self.terms)
+        outlets = np.zeros(len(counts), np.int32)
+        outlets[groups] = self.outlets
+        outlets *= members @ (outlets[groups] != self.outlets) == 0
+        sums = members @ self.meanings, members @ self.terms
+        return type(self)(counts, moments, lengths, pinned, outlets, named, *sums)
 
     def pack(self) -> list[bytes]:
         """Keeps each story's heaviest terms, so that a profile's size has a bound."""
         heads = np.empty(len(self), HEAD)
         heads["count"], heads["length"], heads["editions"] = self.counts, self.lengths, self.editions
-        heads["meaning"] = self.meanings / self.counts[:, None]
+        heads["outlet"], heads["meaning"] = self.outlets, self.meanings / self.counts[:, None]
         terms = np.empty(self.terms.nnz, TERM)
         terms["column"] = self.terms.indices
         terms["weight"] = self.terms.data / np.repeat(self.counts, np.diff(self.terms.indptr))
@@ -95,8 +110,8 @@ class Profiles:
         weights = terms["weight"] * np.repeat(counts, sizes)
         matrix = _rows(weights, terms["column"].copy(), sizes, COLUMNS)
         meanings = heads["meaning"] * counts[:, None]
-        times = np.array(moments, float)
-        return cls(counts, times, heads["length"], np.array(pinned, bool), heads["editions"], meanings, matrix)
+        times, pins = np.array(moments, float), np.array(pinned, bool)
+        return cls(counts, times, heads["length"], pins, heads["outlet"], heads["editions"], meanings, matrix)
 
 
 def profile(reports: Sequence[Report], lexicon: Lexicon) -> Profiles:
@@ -115,6 +130,7 @@ def profile(reports: Sequence[Report], lexicon: Lexicon) -> Profiles:
         moments=np.array([report.published.timestamp() for report in reports]),
         lengths=np.log1p(sizes[:, :2].sum(axis=1), dtype=np.float32),
         pinned=np.zeros(len(reports), bool),
+        outlets=np.array([report.outlet for report in reports], np.int32),
         editions=np.array([editions(r.title, r.published) for r in reports], np.int32).reshape(-1, len(KINDS)),
         meanings=unit(counts @ vectors),
         terms=unit_rows(terms),

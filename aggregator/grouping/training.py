@@ -3,7 +3,6 @@
 The labelled reports need no times: they are dealt into made-up runs of news, quiet and busy, with and without text.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
@@ -17,24 +16,29 @@ from scipy.special import expit
 from aggregator.grouping.clustering import batches, cluster
 from aggregator.grouping.model import Array, Lexicon, Model
 from aggregator.grouping.profiles import Profiles, Report, profile
-from aggregator.grouping.similarity import EVIDENCE, Comparison, in_context
+from aggregator.grouping.similarity import EVIDENCE, LIKENESSES, Comparison, crowding, in_context
+from aggregator.words import words
 
 Event = Sequence[Report]
 
-EVENTS_PER_RUN = (20, 80, 240)
-# "sentences" makes a headline of every sentence, which is the only way to a big story from three articles.
-FORMS = ("full", "headlines", "mixed", "sentences")
-EVENTS_PER_SETTING = 480
-SHARE_REPORTED_ONCE = 0.3
+EVENTS_PER_RUN = (25, 150, 900)
+# "flood" makes up more headlines from the articles' words, which is the only way to a big story from three articles.
+FORMS = ("full", "headlines", "mixed")
+MOST_IN_FLOOD = 80
+EVENTS_PER_SETTING = 900
+SHARE_REPORTED_ONCE = 0.5
+SHARE_WITH_LOOK_ALIKE = 0.1
 RUN_DAYS = 3
 MEAN_DELAY = timedelta(hours=8)
 START = datetime(2026, 1, 5, tzinfo=UTC)
-THRESHOLDS = np.arange(-4, 1.01, 0.25)
+# In log-odds.
+THRESHOLDS = np.arange(-2, 0.01, 0.25)
 
 
 class Run(NamedTuple):
     profiles: Profiles
     events: Array
+    weight: int
 
 
 class Quality(NamedTuple):
@@ -46,31 +50,58 @@ class Quality(NamedTuple):
 def train(events: Sequence[Event], lexicon: Lexicon) -> tuple[Model, Quality]:
     """Two events in three fit the weights. The rest choose the threshold, and give the figures returned."""
     fitting = [event for number, event in enumerate(events) if number % 3]
-    weights, bias = fit_weights(list(deal(fitting, lexicon)))
-    validation = list(deal(events[::3], lexicon))
+    weights, bias = fit_weights(list(deal(fitting, lexicon, FORMS)))
+    validation = list(deal(events[::3], lexicon, (*FORMS, "flood")))
     models = [Model(lexicon, weights, float(log_odds - bias)) for log_odds in THRESHOLDS]
     return max(((model, measure(validation, model)) for model in models), key=lambda pair: pair[1].f1)
 
 
-def deal(events: Sequence[Event], lexicon: Lexicon) -> Iterator[Run]:
+def deal(events: Sequence[Event], lexicon: Lexicon, forms: Sequence[str]) -> Iterator[Run]:
+    """Half of a run's events are on one subject, as in a real week, and a few have a look-alike."""
     random = np.random.default_rng(0)
-    for size, form in product(EVENTS_PER_RUN, FORMS):
-        order = random.permutation(len(events))[:EVENTS_PER_SETTING]
-        for start in range(0, len(order), size):
-            dealt = [(r, n) for n in order[start : start + size] for r in _cover(events[n], form, random)]
-            yield Run(profile([report for report, _ in dealt], lexicon), np.array([number for _, number in dealt]))
+    subjects = profile([event[0] for event in events], lexicon).meanings
+    names = [word for word, row in lexicon.rows.items() if lexicon.is_name[row]]
+    for full_size, form in product(EVENTS_PER_RUN, forms):
+        size = full_size // 4 if form == "flood" else full_size
+        for _ in range(EVENTS_PER_SETTING // full_size):
+            nearest = np.argsort(-subjects @ random.choice(subjects))[: max(size, len(events) // 8)]
+            chosen = {*random.permutation(nearest)[: size // 2], *random.permutation(len(events))[: size // 2]}
+            covers = [list(_cover(events[number], form, random)) for number in sorted(chosen)]
+            imitated = [cover[0] for cover in covers if random.random() < SHARE_WITH_LOOK_ALIKE]
+            covers += filter(None, (_look_alike(report, names, lexicon, random) for report in imitated))
+            numbers = np.repeat(np.arange(len(covers)), [len(cover) for cover in covers])
+            yield Run(profile([report for cover in covers for report in cover], lexicon), numbers, full_size)
+
+
+def _look_alike(report: Report, names: Sequence[str], lexicon: Lexicon, random: np.random.Generator) -> list[Report]:
+    """The same words about other names and numbers, which is another event. Empty if the headline has no name."""
+    title, text = words(report.title), words(report.text)
+    swaps = {word: str(random.integers(100)) for word in title + text if word.isdigit()}
+    for word in title + text:
+        if word.isalpha() and (word not in lexicon.rows or lexicon.is_name[lexicon.rows[word]]):
+            swaps[word] = names[random.integers(len(names))]
+    if not any(word.isalpha() and word in swaps for word in title):
+        return []
+    other_title, other_text = (" ".join(swaps.get(word, word) for word in part) for part in (title, text))
+    return [Report(other_title, other_text, (), report.published)]
 
 
 def _cover(event: Event, form: str, random: np.random.Generator) -> Iterator[Report]:
     began = START + timedelta(random.uniform(0, RUN_DAYS))
-    reports = list(event)
-    if form == "sentences":
-        sentences = [sentence for report in event for sentence in re.split(r"(?<=[a-z]{3}\.) ", report.text)[:2]]
-        reports += [Report(" ".join(sentence.split()[:18]), "", (), began) for sentence in sentences if sentence]
-    for report in reports[: 1 if random.random() < SHARE_REPORTED_ONCE else None]:
+    reports = list(event[: 1 if random.random() < SHARE_REPORTED_ONCE else None])
+    if form == "flood" and len(reports) > 1:
+        count = int(MOST_IN_FLOOD ** random.random())
+        reports += [_excerpt(event[random.integers(len(event))], random) for _ in range(count)]
+    for report in reports:
         if not (form == "full" or (form == "mixed" and random.random() < 0.5)):
             report = report._replace(text="", tags=[tag for tag in report.tags if _named(tag, report.title)])
         yield report._replace(published=began + MEAN_DELAY * random.exponential())
+
+
+def _excerpt(report: Report, random: np.random.Generator) -> Report:
+    """Some words of the headline and first sentence, as another outlet's headline might have."""
+    pool = words(report.title) + words(report.text)[:30]
+    return report._replace(title=" ".join(pool[n] for n in np.sort(random.permutation(len(pool))[:12])))
 
 
 def _named(slug: str, title: str) -> bool:
@@ -87,20 +118,28 @@ def fit_weights(runs: Sequence[Run]) -> tuple[Array, float]:
         cost = np.logaddexp(0, logits).sum() - logits @ same + 0.05 * weights @ weights
         return cost, features.T @ (expit(logits) - same) + 0.1 * weights
 
-    weights = minimize(loss, np.zeros(len(EVIDENCE) + 1), jac=True, method="L-BFGS-B").x
+    # More likeness must never count against a pair, as it could beyond the range of the examples.
+    bounds = [(0 if n < LIKENESSES else None, None) for n in range(len(EVIDENCE) + 1)]
+    weights = minimize(loss, np.zeros(len(EVIDENCE) + 1), jac=True, bounds=bounds).x
     return weights[:-1].astype(np.float32), float(weights[-1])
 
 
 def _pairs(run: Run) -> tuple[Array, Array]:
-    evidence = Comparison(in_context(run.profiles)).evidence(slice(None))
-    in_question = np.triu(evidence[:4].sum(axis=0) > 0.3, 1)
-    return evidence[:, in_question].T, (run.events[:, None] == run.events)[in_question]
+    """As grouping meets them: the later articles against one another, and against the stories of the earlier ones."""
+    early = run.profiles.moments <= np.quantile(run.profiles.moments, 0.6)
+    known, groups = np.unique(run.events[early], return_inverse=True)
+    stories = run.profiles[np.flatnonzero(early)].pooled(groups)
+    profiles = in_context(stories + run.profiles[np.flatnonzero(~early)])
+    events = np.concatenate((known, run.events[~early]))
+    evidence = Comparison(profiles, crowding(profiles, stories.meanings)).evidence(slice(len(known), None))
+    in_question = np.tril(evidence[:4].sum(axis=0) > 0.3, len(known) - 1)
+    return evidence[:, in_question].T, (events[len(known) :, None] == events)[in_question]
 
 
 def measure(runs: Sequence[Run], model: Model) -> Quality:
-    """Each run counts by its number of events, so that every size and form has the same say."""
+    """The weights give every size and form of run the same say."""
     figures = [b_cubed(run.events.tolist(), group(run.profiles, model).tolist()) for run in runs]
-    return Quality(*np.average(figures, axis=0, weights=[len(set(run.events)) for run in runs]).tolist())
+    return Quality(*np.average(figures, axis=0, weights=[run.weight for run in runs]).tolist())
 
 
 def group(articles: Profiles, model: Model) -> Array:

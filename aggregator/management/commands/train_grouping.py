@@ -1,0 +1,84 @@
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from aggregator.commands import WinnowCommand
+from aggregator.grouping import model, training
+from aggregator.grouping.profiles import Report
+from aggregator.table_dates import TimeColumn
+from aggregator.tables import read_rows
+from aggregator.tagging import find_tags
+
+LEAST_EVENTS = 60
+LEAST_BACKGROUND = 1000
+
+
+class Command(WinnowCommand):
+    help = "Trains story grouping on files with the columns title, story and, where known, text."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--background",
+            nargs="+",
+            type=Path,
+            metavar="FILE",
+            help="also learn a new lexicon from this unlabelled news (title, text and, where known, published)",
+        )
+        parser.add_argument(
+            "--out", type=Path, metavar="FOLDER", help="where to write the model; by default, where Winnow will use it"
+        )
+
+    def run(self, **options: Any) -> None:
+        events = _read_events(options["files"])
+        path = (options["out"] or settings.MODELS_DIR) / model.FILE_NAME
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lexicon = _learn_lexicon(options["background"]) if options["background"] else model.current().lexicon
+            self.say(f"Training on {len(events):,} stories.")
+            trained, quality = training.train(events, lexicon)
+            trained.save(path)
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}.") from error
+        self.emit({"model": str(path), "stories": len(events), **quality._asdict()})
+
+
+def _read_events(paths: Sequence[Path]) -> list[list[Report]]:
+    events = defaultdict(list)
+    for row in (row for path in paths for row in read_rows(path, ("title", "story"))):
+        title, text, story = row.text("title"), row.text("text"), row.text("story")
+        if not story:
+            raise row.fault("the story is blank")
+        tags = [tag.slug for tag in find_tags(title, text)]
+        events[row.path, story].append(Report(title, text, tags, training.START))
+    if (usable := sum(len(event) > 1 for event in events.values())) < LEAST_EVENTS:
+        raise CommandError(f"Training needs {LEAST_EVENTS} stories of two or more articles, and there are {usable}.")
+    return list(events.values())
+
+
+def _learn_lexicon(paths: Sequence[Path]) -> model.Lexicon:
+    reports = {}
+    for path in paths:
+        rows = list(read_rows(path, ("title",)))
+        times = TimeColumn("published", rows)
+        for row in rows:
+            title = row.text("title")
+            reports[title] = Report(title, row.text("text"), (), times.read(row) or training.START)
+    if (usable := sum(bool(report.text) for report in reports.values())) < LEAST_BACKGROUND:
+        raise CommandError(
+            f"A lexicon needs {LEAST_BACKGROUND:,} different articles with text, and there are {usable}."
+        )
+    try:
+        lexicon: model.Lexicon = import_module("aggregator.grouping.lexicon_training").build_lexicon(
+            [*reports.values()]
+        )
+    except ModuleNotFoundError as error:
+        raise CommandError(f"--background needs the package {error.name}: run pip install wordllama.") from error
+    return lexicon
