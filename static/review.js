@@ -1,14 +1,44 @@
-// Keys and marked words for the review desk, all of which works without this file.
+// Keys, quick page turns and marked words for the review desk, all of which works without this file.
 (() => {
   // An editor who decides faster than this costs the server no explanation.
   const EXPLAIN_AFTER_MS = 250;
-  let leaving = false;
+  let sending = false;
+  let inPlace = true;
 
-  document.addEventListener("submit", (event) => {
-    if (leaving) event.preventDefault();
-    leaving = true;
-    // A navigation that the editor stops must not leave the page dead.
-    setTimeout(() => (leaving = false), 3000);
+  async function load(address, options) {
+    const reply = await fetch(address, options);
+    return [new DOMParser().parseFromString(await reply.text(), "text/html"), reply.url];
+  }
+
+  // Swapping the page's middle is quicker than loading a new page.
+  async function turnPage(form, button) {
+    const action = button.getAttribute("formaction") ?? form.action;
+    const [next, address] = await load(action, { method: "POST", body: new FormData(form, button) });
+    if (!next.querySelector(".desk-top")) throw new Error("The reply is not a page of the desk.");
+    const main = document.querySelector("main");
+    main.replaceChildren(...next.querySelector("main").childNodes);
+    document.title = next.title;
+    history.replaceState(null, "", address);
+    main.querySelector("h1").tabIndex = -1;
+    main.querySelector("h1").focus({ preventScroll: true });
+    scrollTo(0, 0);
+    prepare();
+  }
+
+  document.addEventListener("submit", async (event) => {
+    if (!inPlace || !event.target.matches(".desk-decision, .desk-undo")) return;
+    event.preventDefault();
+    // A key that is pressed before the next article is shown must not decide it.
+    if (sending) return;
+    sending = true;
+    try {
+      await turnPage(event.target, event.submitter);
+    } catch {
+      // The browser then shows what went wrong. The server never acts twice on one form.
+      inPlace = false;
+      event.submitter.click();
+    }
+    sending = false;
   });
 
   document.addEventListener("keydown", (event) => {
@@ -30,17 +60,9 @@
     control.click();
   });
 
-  const tickAll = document.getElementById("tick-all");
-  if (tickAll) {
-    tickAll.parentElement.hidden = false;
-    tickAll.addEventListener("change", () => {
-      for (const box of tickAll.form.querySelectorAll("[name=seen]")) box.checked = tickAll.checked;
-    });
-  }
-
   async function markWords(words) {
-    const reply = await fetch(words.dataset.source);
-    const marked = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("words");
+    const [page] = await load(words.dataset.source);
+    const marked = page.getElementById("words");
     // The verdict will be given on the words first shown, so newer ones must not take their place.
     if (marked?.dataset.version !== words.dataset.version) return;
     for (const part of ["h1", ".desk-key", ".desk-text"]) {
@@ -48,6 +70,16 @@
     }
   }
 
-  const words = document.querySelector("#words[data-source]");
-  if (words) setTimeout(() => leaving || markWords(words), EXPLAIN_AFTER_MS);
+  function prepare() {
+    const words = document.querySelector("#words[data-source]");
+    if (words) setTimeout(() => words.isConnected && !sending && markWords(words), EXPLAIN_AFTER_MS);
+    const tickAll = document.getElementById("tick-all");
+    if (!tickAll) return;
+    tickAll.parentElement.hidden = false;
+    tickAll.addEventListener("change", () => {
+      for (const box of tickAll.form.querySelectorAll("[name=seen]")) box.checked = tickAll.checked;
+    });
+  }
+
+  prepare();
 })();

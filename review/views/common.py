@@ -1,9 +1,11 @@
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required, permission_required
+from django.contrib.auth.decorators import permission_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -11,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from accounts.models import User
 from review.forms import FilterForm
 
-View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+View = Callable[..., HttpResponseBase]
 
 
 class SignedInRequest(HttpRequest):
@@ -21,7 +23,15 @@ class SignedInRequest(HttpRequest):
 def editors_only(view: View) -> View:
     """A visitor is asked to sign in, and a reader is refused."""
     permitted = permission_required("review.add_verdict", raise_exception=True)(view)
-    return never_cache(login_required(permitted))
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            return permitted(request, **arguments)
+        # Signing in ends in a GET, which the address of a form would refuse.
+        return redirect_to_login(reverse("review:queue") if request.method == "POST" else request.get_full_path())
+
+    return never_cache(guarded)
 
 
 def filter_query(request: HttpRequest) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from accounts.models import User
 
 
 def make_editor(name):
-    user = User.objects.create_user(name)
+    user = User.objects.create_user(name, password="a password")
     user.groups.add(Group.objects.get(name="Editors"))
     return user
 

@@ -93,3 +93,26 @@ def test_a_whole_page_of_the_list_is_approved_at_once(open_desk):
     desk.get_by_role("button", name="Approve").click()
     expect(desk.locator("h1")).to_have_text("The queue is empty")
     assert statuses(*articles) == ["approved"] * 3
+
+
+def test_a_second_key_before_the_next_article_is_shown_decides_nothing(open_desk):
+    first, second = held("First in line"), held("Second in line", score=0.7)
+    desk = open_desk()
+    desk.evaluate(
+        "for (const key of 'fa') document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
+    )
+    expect(desk.locator("h1")).to_have_text(second.title)
+    assert statuses(first, second) == ["rejected", "held"]
+
+
+def test_an_editor_who_was_signed_out_is_asked_to_sign_in(open_desk):
+    article = held()
+    desk = open_desk()
+    desk.context.clear_cookies(name="sessionid")
+    press(desk, "a")
+    expect(desk.locator("[name=password]")).to_be_visible()
+    assert statuses(article) == ["held"]
+    desk.locator("[name=login]").fill("editor")
+    desk.locator("[name=password]").fill("a password")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("h1")).to_have_text(article.title)
