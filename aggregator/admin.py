@@ -7,9 +7,9 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from aggregator import cards, publishers
+from aggregator import cards, domains, publishers
 from aggregator.batches import batched
-from aggregator.models import Article, Listing, Marker, Pruned, Publisher, Story, StoryProfile, Tag
+from aggregator.models import Article, DomainRating, Listing, Marker, Pruned, Publisher, Story, StoryProfile, Tag
 from classifier.errors import ModelError
 from scraper.admin import DisposableAdmin, ReadOnlyAdmin
 from scraper.errors import BadAddress
@@ -21,7 +21,7 @@ class PublisherForm(forms.ModelForm[Publisher]):
         """People paste addresses, and a domain spelt any other way would match no article."""
         typed = self.cleaned_data["domain"]
         try:
-            return host_of(clean_url(typed if "://" in typed else f"https://{typed}"))
+            return domains.main_spelling(host_of(clean_url(typed if "://" in typed else f"https://{typed}")))
         except BadAddress as error:
             raise forms.ValidationError(str(error)) from error
 
@@ -36,8 +36,9 @@ class PublisherAdmin(admin.ModelAdmin[Publisher]):
     form = PublisherForm
     fields = ("domain", "name", "standing")
     list_display = ("name", "domain", "standing", "chosen")
-    list_filter = ("standing",)
+    list_filter = ("standing", "chosen")
     search_fields = ("name", "domain")
+    actions = ("keep_standing", "withdraw_choice")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Publisher | None = None) -> tuple[str, ...]:
         return ("domain",) if obj else ()
@@ -49,10 +50,33 @@ class PublisherAdmin(admin.ModelAdmin[Publisher]):
                 publishers.set_standing(obj, obj.standing)
             except ModelError as error:
                 self.message_user(request, f"The standing applies to new articles only. {error}", messages.ERROR)
+        elif not change:
+            publishers.withdraw_choice(obj)
         if "name" in form.changed_data:
             for story_ids in batched(list(Story.objects.filter(lead__publisher=obj).values_list("pk", flat=True))):
                 with Marker.lock("pipeline"):
                     cards.refresh(story_ids)
+
+    @admin.action(description="Keep the present standing, whatever the ratings say", permissions=["change"])
+    def keep_standing(self, request: HttpRequest, selected: QuerySet[Publisher]) -> None:
+        self.message_user(request, f"Standings that are now your choice: {selected.update(chosen=True)}.")
+
+    @admin.action(description="Leave the standing to the default sources and the ratings", permissions=["change"])
+    def withdraw_choice(self, request: HttpRequest, selected: QuerySet[Publisher]) -> None:
+        try:
+            for publisher in selected:
+                publishers.withdraw_choice(publisher)
+        except ModelError as error:
+            self.message_user(request, str(error), messages.ERROR)
+        else:
+            self.message_user(request, "These standings now follow the default sources and the ratings.")
+
+
+@admin.register(DomainRating)
+class DomainRatingAdmin(ReadOnlyAdmin):
+    list_display = ("domain", "score", "origin", "stored")
+    list_filter = ("origin",)
+    search_fields = ("domain",)
 
 
 @admin.register(Article)

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from aggregator.models import Marker, Publisher
+from aggregator import publishers
+from aggregator.models import Marker
 from aggregator.tables import Row, read_rows
 from aggregator.wording import digest
 from scraper.models import Source
 from scraper.urls import clean_url
 
 LIST = Path(__file__).with_name("default_sources.csv")
-KINDS = {"news": Source.Kind.FEED, "site": Source.Kind.SITE}
+KINDS = {"news": Source.Kind.FEED, "site": Source.Kind.SITE, "ratings": Source.Kind.RATINGS}
 
 
 def add_new() -> None:
@@ -25,6 +26,7 @@ def add_new() -> None:
 
 def _add(row: Row) -> None:
     name, domain = row.text("publisher"), row.text("domain")
-    Publisher.objects.get_or_create(domain=domain, defaults={"name": name, "standing": row.text("standing")})
+    if domain:
+        publishers.admit(domain, name, row.text("standing"))
     details = {"name": name, "domain": domain, "category": row.text("category"), "kind": KINDS[row.text("kind")]}
     Source.objects.get_or_create(url=clean_url(row.text("feed_url")), defaults=details)

@@ -12,6 +12,9 @@ SHARED_SITES = {
     "livejournal.com", "mastodon.social", "medium.com", "msn.com", "newsbreak.com", "quora.com", "reddit.com",
     "rss.app", "substack.com", "t.me", "threads.com", "threads.net", "tiktok.com", "tumblr.com", "twitter.com",
     "weebly.com", "wordpress.com", "x.com", "yahoo.com", "youtu.be", "youtube.com",
+    "altervista.org", "bitchute.com", "dzen.ru", "gab.com", "myblog.it", "odysee.com", "over-blog.com", "over-blog.it",
+    "patreon.com", "rumble.com", "squarespace.com", "telegra.ph", "truthsocial.com", "typepad.com", "vk.com",
+    "weibo.com", "wixsite.com", "wpengine.com",
 }  # fmt: skip
 # Where these sites keep others' work under a subdomain that is not a user's own.
 SHARED_SUBDOMAINS = ("feeds.", "feeds2.", "news.", "finance.", "sports.", "m.", "open.", "old.")
@@ -19,11 +22,16 @@ SHARED_SUBDOMAINS = ("feeds.", "feeds2.", "news.", "finance.", "sports.", "m.", 
 ALIASES = {"bbc.co.uk": "bbc.com", "bbci.co.uk": "bbc.com", "abcnews.go.com": "abcnews.com"}
 
 
+def _is_shared(site: str) -> bool:
+    # Blogspot answers under most countries' endings.
+    return site in SHARED_SITES or site.startswith("blogspot.")
+
+
 @lru_cache(maxsize=8192)
 def owner_of(host: str) -> str:
     """The widest domain that surely has the same owner as `host`."""
     site = site_of(host)
-    return ALIASES.get(host) or (host if site in SHARED_SITES else ALIASES.get(site, site))
+    return ALIASES.get(host) or (host if _is_shared(site) else ALIASES.get(site, site))
 
 
 def lineage(host: str) -> list[str]:
@@ -33,10 +41,15 @@ def lineage(host: str) -> list[str]:
     return [*(parent for parent in parents if parent.endswith(f".{owner}")), owner]
 
 
+def main_spelling(domain: str) -> str:
+    """A publisher stored under its second address would match no article."""
+    return lineage(domain)[0]
+
+
 def publisher_domain(host: str, known: Container[str]) -> str:
     return next((domain for domain in lineage(host) if domain in known), owner_of(host))
 
 
 def carries_others_work(domain: str) -> bool:
     site = site_of(domain)
-    return site in SHARED_SITES and (domain == site or site == "yahoo.com" or domain.startswith(SHARED_SUBDOMAINS))
+    return _is_shared(site) and (domain == site or site == "yahoo.com" or domain.startswith(SHARED_SUBDOMAINS))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.db import DataError, IntegrityError
 
 from aggregator import storing
+from aggregator.ratings import keeping
 from scraper import polling
 from scraper.errors import ScraperError, explained
 from scraper.models import Source
@@ -14,6 +15,8 @@ def gather(sources: Sequence[Source]) -> Iterator[tuple[polling.Poll, int]]:
     """Yields each poll as it is stored, with its number of new articles."""
     for poll in polling.poll_all(sources):
         try:
+            if poll.harvest.document is not None:
+                keeping.store_fetched(poll.harvest.document)
             new = storing.store(poll.items, poll.source)
         except (ScraperError, DataError, IntegrityError, ValueError) as error:
             # As a failed poll it moves no cursor, so the items are offered again, and the other sources go on.

@@ -1,4 +1,8 @@
-"""Finds and creates publishers, and changes their standing."""
+"""Finds and creates publishers, and changes their standing.
+
+A standing is the operator's choice if there is one; else trusted for those admitted with the default sources; else low
+where the ratings say so; else unrated.
+"""
 
 from collections.abc import Mapping
 
@@ -9,32 +13,68 @@ from aggregator import cards, domains, trust
 from aggregator.batches import batched
 from aggregator.bulk import update_rows
 from aggregator.models import Article, Marker, Publisher, Standing, Status
+from aggregator.ratings.lookup import Ratings
 from aggregator.wording import ERASED
 from classifier import runtime
+
+
+def due_standing(publisher: Publisher, ratings: Ratings) -> Standing:
+    if publisher.chosen:
+        return Standing(publisher.standing)
+    if publisher.admitted:
+        return Standing.TRUSTED
+    return Standing.LOW if ratings.is_low(publisher.domain) else Standing.UNRATED
 
 
 def for_hosts(names: Mapping[str, str]) -> dict[str, Publisher]:
     """Each host's publisher. A new one takes the name given for its host, or else its domain."""
     candidates = {domain for host in names for domain in domains.lineage(host)}
     known = Publisher.objects.in_bulk(candidates, field_name="domain")
+    ratings = Ratings(host for host in names if host not in known)
     found = {}
     for host, name in names.items():
         domain = domains.publisher_domain(host, known)
+        settled = domain in known and (known[domain].chosen or known[domain].admitted)
+        if host not in known and not settled:
+            domain = ratings.rated_apart(host, domain) or domain
         if domain not in known:
-            known[domain] = Publisher.objects.get_or_create(domain=domain, defaults={"name": domain})[0]
+            known[domain] = _get_or_create(domain, "", ratings)
         found[host] = known[domain]
-        if name and found[host].name == domain and not domains.carries_others_work(domain):
+        if name and found[host].name == domain and _may_call_itself(domain, name):
             found[host].name = name[:200]
             found[host].save(update_fields=["name"])
     return found
 
 
+def _may_call_itself(domain: str, name: str) -> bool:
+    """A look-alike may not borrow a trusted publisher's name, any more than its standing."""
+    if name == domain or domains.carries_others_work(domain):
+        return False
+    trusted = Publisher.objects.filter(standing=Standing.TRUSTED).exclude(domain=domain)
+    return not (trusted.filter(name__iexact=name) | trusted.filter(domain__iexact=name)).exists()
+
+
+def _get_or_create(domain: str, name: str, ratings: Ratings) -> Publisher:
+    details = {"name": name[:200] or domain, "standing": due_standing(Publisher(domain=domain), ratings)}
+    return Publisher.objects.get_or_create(domain=domain, defaults=details)[0]
+
+
 def register(domain: str, name: str, standing: str = "") -> Publisher:
     """The publisher at exactly this domain. A standing, where given, is the operator's choice."""
-    publisher, _ = Publisher.objects.get_or_create(domain=domain, defaults={"name": name[:200] or domain})
+    domain = domains.main_spelling(domain)
+    with Marker.lock("pipeline"):
+        publisher = _get_or_create(domain, name, Ratings([domain]))
     if standing:
         set_standing(publisher, standing)
     return publisher
+
+
+def admit(domain: str, name: str, standing: str) -> None:
+    """Takes a publisher from the default sources, which an upgrade may do long after its first article came."""
+    publisher = register(domain, name)
+    if standing == Standing.TRUSTED and not publisher.admitted:
+        Publisher.objects.filter(pk=publisher.pk).update(admitted=True)
+        _follow(publisher, Ratings([]))
 
 
 def check_standing(domain: str, standing: str) -> None:
@@ -42,12 +82,46 @@ def check_standing(domain: str, standing: str) -> None:
         raise ValidationError(f"{domain} carries others' work, so it cannot be trusted as a whole.")
 
 
-def set_standing(publisher: Publisher, standing: str, chosen: bool = True) -> None:
-    """Also applies the new standing to what the publisher has already published."""
+def set_standing(publisher: Publisher, standing: str) -> None:
+    """The operator's choice. It also applies to what the publisher has already published."""
     check_standing(publisher.domain, standing)
-    publisher.standing, publisher.chosen = Standing(standing), chosen
+    publisher.standing, publisher.chosen = Standing(standing), True
     with Marker.lock("pipeline"):
         publisher.save(update_fields=["standing", "chosen"])
+    _screen_again(publisher)
+
+
+def withdraw_choice(publisher: Publisher) -> None:
+    """Leaves the standing to the default sources and the ratings."""
+    with Marker.lock("pipeline"):
+        Publisher.objects.filter(pk=publisher.pk).update(chosen=False)
+        _follow(publisher, Ratings([publisher.domain]))
+
+
+def follow_ratings() -> int:
+    """Call when the ratings have changed. Returns how many publishers changed standing."""
+    # No rating bears on trust, whether it was chosen or came with the default sources.
+    open_to_ratings = Publisher.objects.filter(chosen=False, standing__in=(Standing.UNRATED, Standing.LOW))
+    changed = 0
+    for batch in batched(open_to_ratings):
+        ratings = Ratings(publisher.domain for publisher in batch)
+        changed += sum(_follow(each, ratings) for each in batch if due_standing(each, ratings) != each.standing)
+    return changed
+
+
+def _follow(publisher: Publisher, ratings: Ratings) -> bool:
+    """One transaction, so that a change that fails halfway is still due the next time."""
+    with Marker.lock("pipeline"):
+        # The operator may have chosen meanwhile.
+        publisher.refresh_from_db()
+        before, publisher.standing = publisher.standing, due_standing(publisher, ratings)
+        if publisher.standing != before:
+            publisher.save(update_fields=["standing"])
+            _screen_again(publisher)
+    return publisher.standing != before
+
+
+def _screen_again(publisher: Publisher) -> None:
     undecided = Article.objects.filter(status__in=(Status.SHOWN, Status.HELD)).exclude(fingerprint=ERASED)
     for ids in batched(undecided.filter(publisher=publisher).order_by("-published").values_list("id", flat=True)):
         thresholds = runtime.load(settings.MODELS_DIR, settings.GPU).thresholds

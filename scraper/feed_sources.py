@@ -1,6 +1,7 @@
 """Polls a feed, asking only for what has changed."""
 
 import hashlib
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.utils import timezone
@@ -22,7 +23,7 @@ def download(url: str, validators: dict[str, str] | None = None) -> http.Respons
         return response if response.status == 304 and validators else response.require_ok()
 
 
-def poll(source: Source) -> Harvest:
+def poll(source: Source, read: Callable[[http.Response], Harvest] = parse_feed) -> Harvest:
     response = download(source.url, _validators(source))
     etag, last_modified = response.headers.get("ETag", ""), response.headers.get("Last-Modified", "")
     if response.status == 304:
@@ -30,7 +31,7 @@ def poll(source: Source) -> Harvest:
         return Harvest(unchanged=True, state=state)
     # The body decides, because a server may change it and keep its ETag.
     digest = digest_of(response.body)
-    harvest = Harvest(unchanged=True) if digest == source.digest else parse_feed(response)
+    harvest = Harvest(unchanged=True) if digest == source.digest else read(response)
     harvest.state = {"etag": etag, "last_modified": last_modified, "digest": digest, "read_in_full_at": timezone.now()}
     if response.moved and len(response.url) < MAX_LENGTH:
         harvest.state["url"] = response.url

@@ -35,6 +35,8 @@ class Harvest:
     """What one reading of a source gave."""
 
     items: list[Item] = field(default_factory=list)
+    # The whole file, from a source that gives no news.
+    document: bytes | None = None
     # The source's name for itself, and the site that it says it belongs to.
     name: str = ""
     site_url: str = ""

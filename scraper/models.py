@@ -17,6 +17,7 @@ class Source(models.Model):
         SITE = "site"
         NEWSAPI = "newsapi", "NewsAPI"
         X = "x", "X"
+        RATINGS = "ratings", "Ratings of publishers"
 
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.FEED)
     url = models.CharField(max_length=2000, unique=True)
@@ -71,7 +72,7 @@ class Source(models.Model):
 
     @property
     def always_empty(self) -> bool:
-        return self.empty_polls >= EMPTY_POLLS
+        return self.empty_polls >= EMPTY_POLLS and self.kind != self.Kind.RATINGS
 
     def start_afresh(self) -> None:
         """Forgets where polling left off, as a new address or selector requires. The caller saves."""
