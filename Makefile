@@ -15,8 +15,10 @@ install: .venv/requirements.installed
 # Adds TensorFlow, for training, and the test tools.
 install-dev: .venv/requirements-dev.installed
 
+# The second pass repeats the tests that use the database, on PostgreSQL and Redis.
 test: lint
 	$(BIN)/pytest
+	TEST_SCALED=true $(BIN)/pytest
 
 lint: install-dev
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from aggregator import installation
+from aggregator.outages import DATABASE_FAULTS, first_line
 from classifier.errors import ModelError
 from scraper.errors import ScraperError
 
@@ -42,6 +43,8 @@ class WinnowCommand(BaseCommand):
             self.run(**options)
         except (ModelError, ScraperError) as error:
             raise CommandError(error) from error
+        except DATABASE_FAULTS as error:
+            raise CommandError(f"The database failed: {first_line(error)}") from error
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
 

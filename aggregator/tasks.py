@@ -2,14 +2,13 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import wraps
 
 from celery import shared_task
-from django.db import close_old_connections
 
 from aggregator import full_text, gathering, pipeline, posts
+from aggregator.outages import complain, riding_out
 from classifier.errors import ModelError
 from scraper import polling
 
@@ -28,8 +27,8 @@ def nudge(at_once: int = 1) -> Callable[[Callable[[], None]], Callable[[], None]
         def task() -> None:
             if places.acquire(blocking=False):
                 try:
-                    close_old_connections()
-                    work()
+                    with riding_out():
+                        work()
                 finally:
                     places.release()
 
@@ -61,10 +60,4 @@ def process_pending() -> None:
         for screened in pipeline.process_due():
             logger.info("Screened %d articles", screened)
     except ModelError as error:
-        _complain(str(error), int(time.monotonic() // 60))
-
-
-@lru_cache(maxsize=1)
-def _complain(cause: str, minute: int) -> None:
-    """The cache lets one message through each minute."""
-    logger.error("New articles stay hidden until this is put right: %s", cause)
+        complain(logger, "New articles stay hidden until this is put right: %s", str(error))

@@ -3,13 +3,36 @@ import shutil
 from pathlib import Path
 
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from tests.loopback import Server
+from tests.servers import PostgreSQL, Redis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The second pass leaves out the tests that would only do the same again."""
+    if django_settings.TEST_SCALED:
+        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
+        items[:] = filter(uses_database, items)
+
+
+def uses_database(item):
+    return item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """pytest-django asks for this before it makes the test database."""
+    if not django_settings.TEST_SCALED:
+        yield
+        return
+    with PostgreSQL(django_settings.TEST_PORTS["postgresql"]), Redis(django_settings.TEST_PORTS["redis"]):
+        yield
 
 
 @pytest.fixture

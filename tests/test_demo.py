@@ -36,7 +36,7 @@ def test_the_demo_serves_its_own_data_whatever_the_environment_says(checkout, tm
     real = tmp_path / "real"
     (checkout / ".env").write_text(f"WINNOW_DATA_DIR={real}\nNEWSAPI_KEY=key\nWINNOW_NEWSAPI_URL={server.url}/\n")
     operators = {"WINNOW_DATA_DIR": str(real)}
-    environment = os.environ | operators | {"DJANGO_SETTINGS_MODULE": "winnow.settings"}
+    environment = os.environ | operators | {"DJANGO_SETTINGS_MODULE": "winnow.settings", "PYTHON_DOTENV_DISABLED": ""}
     command = [sys.executable, "-m", "winnow", "demo", "--port", "0"]
     with subprocess.Popen(command, cwd=checkout, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -5,7 +5,10 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -32,6 +35,38 @@ def number(name: str, default: int, minimum: int = 0) -> int:
 
 def names(name: str) -> list[str]:
     return text(name).lower().replace(",", " ").split()
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first is the default."""
+    value = text(name, choices[0])
+    if value.lower() not in choices:
+        raise ImproperlyConfigured(f"{name} is {value!r}; use one of {', '.join(choices)}.")
+    return value.lower()
+
+
+def secret(name: str, shortest: int) -> str:
+    if 0 < len(value := text(name)) < shortest:
+        raise ImproperlyConfigured(f"{name} is too short to be safe; use {shortest} random characters or more.")
+    return value
+
+
+def server_url(name: str, *schemes: str) -> str:
+    """The message leaves the value out, since it may hold a password."""
+    url = text(name)
+    with suppress(ValueError):
+        if not url or (urlsplit(url).scheme in schemes and urlsplit(url).port != 0):
+            return url
+    raise ImproperlyConfigured(
+        f"{name} must look like {schemes[0]}://USER:PASSWORD@HOST:PORT/DATABASE, with the password percent-encoded."
+    )
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    database: dict[str, Any] = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    # Without these, a server that vanished would hold a thread for as long as TCP cares to wait.
+    patience = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
+    return database | {"OPTIONS": patience | database.get("OPTIONS", {})}
 
 
 def private_folder(path: Path) -> Path:

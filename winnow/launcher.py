@@ -1,5 +1,6 @@
 """Runs the web server and the worker side by side, and keeps them running."""
 
+import logging
 import os
 import signal
 import socket
@@ -12,6 +13,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.conf import settings
+from django.db import connection
+from django.utils.crypto import salted_hmac
+
+from aggregator import installation
+from aggregator.models import Marker
+
+logger = logging.getLogger(__name__)
 
 # Work in hand is safe in the database, so a stop need not wait for it.
 STOP_SECONDS = 3
@@ -95,8 +103,29 @@ def _stop(children: Sequence[Child]) -> None:
         child.end()
 
 
-def end_with_launcher() -> None:
-    """Called in a child, so that a launcher that is killed leaves nothing behind."""
+def join(attached: bool) -> None:
+    """Readies a web server or a worker. One that was started by hand does for itself what the launcher would have."""
+    if attached:
+        _end_with_launcher()
+    else:
+        installation.prepare()
+        _compare_keys()
+        connection.close()
+
+
+def _compare_keys() -> None:
+    """A host with a key of its own would sign readers out at random, and nothing would say why."""
+    mark = f"key:{salted_hmac('winnow.launcher', '').hexdigest()}"
+    if Marker.objects.filter(name__startswith="key:").exclude(name=mark).delete()[0]:
+        logger.warning(
+            "This database was last used with another secret key. If Winnow runs on several hosts, they must share "
+            "the data folder, or else WINNOW_SECRET_KEY and the folder of models."
+        )
+    Marker.objects.get_or_create(name=mark)
+
+
+def _end_with_launcher() -> None:
+    """So that a launcher that is killed leaves nothing behind."""
 
     def watch() -> None:
         while os.read(0, 1):

@@ -1,5 +1,6 @@
 """Every setting. docs/configure.md describes those that an operator can set."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,12 @@ from winnow import environment as env
 django_stubs_ext.monkeypatch()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-load_dotenv(BASE_DIR / ".env")
+# A wheel carries templates/ and static/ inside this package, and nothing of the operator's may lie beside it.
+INSTALLED = (BASE_DIR / "winnow" / "templates").is_dir()
+load_dotenv((Path.cwd() if INSTALLED else BASE_DIR) / ".env")
+HOME_DIR = Path(env.text("XDG_DATA_HOME", "~/.local/share")).expanduser() / "winnow" if INSTALLED else BASE_DIR
 
-DEFAULT_DATA_DIR = BASE_DIR / "data"
+DEFAULT_DATA_DIR = HOME_DIR / "data"
 DATA_DIR = env.private_folder(Path(env.text("WINNOW_DATA_DIR", str(DEFAULT_DATA_DIR))).expanduser().resolve())
 MODELS_DIR = DATA_DIR / "models"
 
@@ -35,13 +39,24 @@ PIPELINE_LEASE_SECONDS = env.number("WINNOW_RETRY_SECONDS", 60, minimum=1)
 
 # The site
 DEBUG = False
-SECRET_KEY = env.secret_key(DATA_DIR / "secret-key")
+SECRET_KEY_FILE = DATA_DIR / "secret-key"
+SECRET_KEY = env.secret("WINNOW_SECRET_KEY", 50) or env.secret_key(SECRET_KEY_FILE)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.names("WINNOW_HOSTS")]
 ROOT_URLCONF = "winnow.urls"
 WSGI_APPLICATION = "winnow.wsgi.application"
 LANGUAGE_CODE = "en"
 USE_I18N = False
 TIME_ZONE = "UTC"
+
+# Behind a proxy that ends TLS.
+HTTPS = env.switch("WINNOW_HTTPS", False)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# Monitors ask the web server directly.
+SECURE_REDIRECT_EXEMPT = [r"^health/", r"^metrics$"]
+# HSTS for subdomains, and preloading, bind other sites than this one: they are for the domain's owner to choose.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if HTTPS else []
 
 INSTALLED_APPS = [
     "winnow",
@@ -78,7 +93,7 @@ MIDDLEWARE = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [] if INSTALLED else [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -92,10 +107,10 @@ TEMPLATES = [
 
 # Files are served from where they lie, so there is no collectstatic step.
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [] if INSTALLED else [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
-CACHES = {
+CACHES: dict[str, dict[str, Any]] = {
     # Rate limits are counted here, so it must be one that all processes share.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -129,7 +144,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Winnow] "
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_RATE_LIMITS = {"check": f"{env.number('WINNOW_CHECKS_PER_MINUTE', 10, minimum=1)}/m/ip"}
-ALLAUTH_TRUSTED_PROXY_COUNT = env.number("WINNOW_PROXIES", 0)
+ALLAUTH_TRUSTED_PROXY_COUNT = env.number("WINNOW_PROXIES", int(HTTPS))
 
 # Mail is only for password resets. Without a host, none is sent.
 EMAIL_HOST = env.text("WINNOW_SMTP_HOST").lower()
@@ -154,38 +169,59 @@ DATABASES: dict[str, dict[str, Any]] = {
             # A transaction that takes the write lock at once waits its turn; one that upgrades later fails.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
         },
     }
 }
+if DATABASE_URL := env.server_url("DATABASE_URL", "postgresql", "postgres"):
+    DATABASES["default"] = env.postgresql(DATABASE_URL)
+KEEP_DAYS = min(env.number("WINNOW_KEEP_DAYS", 30), 36_500)
 
 # Background work
 # Without Redis, the scheduler and the worker share a process and pass their messages in memory.
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = env.server_url("REDIS_URL", "redis", "rediss")
+_REDIS_PATIENCE = {"socket_connect_timeout": 5, "socket_timeout": 15}
+if REDIS_URL:
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": _REDIS_PATIENCE,
+    }
+HEARTBEAT_SECONDS = max(PIPELINE_LEASE_SECONDS // 6, 1)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.2}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    _REDIS_PATIENCE | {"socket_keepalive": True} if REDIS_URL else {"polling_interval": 0.2}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "winnow.scheduling:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
-    task: {"task": task, "schedule": seconds, "options": {"queue": queue, "expires": seconds}}
+    task: {"task": task, "schedule": seconds, "options": {"queue": queue}}
     for task, queue, seconds in [
         ("aggregator.tasks.process_pending", "screen", 1),
         ("aggregator.tasks.poll_due_sources", "fetch", 2),
         ("aggregator.tasks.fetch_full_texts", "fetch", 3),
         ("aggregator.tasks.check_posts", "fetch", 600),
         ("review.tasks.tend_queue", "screen", 15),
+        ("winnow.tasks.confirm_fetching", "fetch", HEARTBEAT_SECONDS),
+        ("winnow.tasks.confirm_screening", "screen", HEARTBEAT_SECONDS),
     ]
 }
 
+# Watching
+METRICS_TOKEN = env.secret("WINNOW_METRICS_TOKEN", 16)
+LOG_LEVEL = env.choice("WINNOW_LOG_LEVEL", "warning", "info", "error").upper()
+_SECRETS = [value for name, value in os.environ.items() if name.endswith(("_KEY", "_TOKEN", "_PASSWORD"))]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s", "datefmt": "%F %T"}},
+    "formatters": {"plain": {"()": "winnow.logs.Formatter", "secrets": _SECRETS}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    # Libraries stay quiet at any level: their chatter is about every request, and some of it quotes keys.
+    "loggers": {"django.request": {"level": "ERROR"}}
+    | {name: {"level": LOG_LEVEL} for name in ("winnow", "reader", "review", "accounts", "aggregator", "scraper")},
 }

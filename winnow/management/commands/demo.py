@@ -12,7 +12,7 @@ from aggregator import installation
 from aggregator.commands import WinnowCommand
 from winnow import demo, environment
 
-HOME = settings.BASE_DIR / "demo-data"
+HOME = settings.HOME_DIR / "demo-data"
 OPERATORS_SETTINGS = ("WINNOW_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL", "NEWSAPI_", "TWITTER_")
 
 

@@ -40,8 +40,7 @@ class Command(WinnowCommand):
         parser.add_argument("--attached", action="store_true", help=SUPPRESS)
 
     def run(self, **options: Any) -> None:
-        if options["attached"]:
-            launcher.end_with_launcher()
+        launcher.join(attached=options["attached"])
         Server(
             bind=options["bind"],
             workers=options["processes"],

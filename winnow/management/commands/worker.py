@@ -2,15 +2,13 @@ import threading
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from celery.beat import Scheduler, Service
 from django.conf import settings
 from django.core.management.base import CommandError
 
 from aggregator.commands import WinnowCommand
-from winnow import launcher
+from winnow import launcher, scheduling
 from winnow.celery import app
 
-QUEUES = sorted({entry["options"]["queue"] for entry in settings.CELERY_BEAT_SCHEDULE.values()})
 # More than all tasks together may use (see `aggregator.tasks.nudge`), so that none waits for another.
 THREADS = 3 * len(settings.CELERY_BEAT_SCHEDULE)
 
@@ -20,16 +18,24 @@ class Command(WinnowCommand):
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--queues", nargs="+", choices=QUEUES, default=QUEUES)
+        parser.add_argument("--queues", nargs="+", choices=scheduling.QUEUES, default=scheduling.QUEUES)
         parser.add_argument("--scheduler", action="store_true", help="run the scheduler too")
         parser.add_argument("--attached", action="store_true", help=SUPPRESS)
 
     def run(self, **options: Any) -> None:
         if not (options["scheduler"] or settings.REDIS_URL):
             raise CommandError("Without REDIS_URL no other process can reach this worker; add --scheduler.")
-        if options["attached"]:
-            launcher.end_with_launcher()
-        worker = app.Worker(pool_cls="threads", concurrency=THREADS, queues=options["queues"], quiet=True)
+        launcher.join(attached=options["attached"])
+        worker = app.Worker(
+            pool_cls="threads",
+            concurrency=THREADS,
+            queues=options["queues"],
+            quiet=True,
+            # Workers share nothing but the database, so they have nothing to tell each other.
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
         if options["scheduler"]:
-            threading.Thread(target=Service(app, scheduler_cls=Scheduler).start, name="scheduler", daemon=True).start()
+            threading.Thread(target=scheduling.run, name="scheduler", daemon=True).start()
         worker.start()
