@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property, lru_cache
+from typing import Any
 
-from django.db.models import Case, QuerySet, Value, When
+from django.db.models import Case, Expression, QuerySet, Value, When
 
 from aggregator.models import Story
 from aggregator.words import words
@@ -45,7 +46,7 @@ class Card:
 
 
 _PLAIN = [field.name for field in fields(Card)][:-5]
-_COLUMNS = (
+_COLUMNS: tuple[str | Expression, ...] = (
     *_PLAIN,
     "lead__publisher__domain",
     # Only read for a post, because it lies behind the article's whole text.
@@ -76,5 +77,5 @@ def cards_for(story_ids: Iterable[int]) -> list[Card]:
 @lru_cache(maxsize=3000)
 def _from_row(row: Row) -> Card:
     *plain, first, last, tags = row
-    values = [*plain, read_time(first), read_time(last), dict(json.loads(tags))]
+    values: list[Any] = [*plain, read_time(first), read_time(last), dict(json.loads(tags))]
     return Card(*values)

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from operator import itemgetter
+from urllib.parse import urlencode
 
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
-from django.utils.http import int_to_base36, urlencode
+from django.utils.http import int_to_base36
 
 from accounts.saved import successors
 from reader.cards import Card, Selection
@@ -41,7 +42,7 @@ class Page:
 
     def next_query(self, query: QueryDict) -> str:
         """This page's query string, moved on to the next page. Empty on the last."""
-        return self.cursor and urlencode(query.dict() | {"after": self.cursor})
+        return self.cursor and urlencode({**query.dict(), "after": self.cursor})
 
 
 def read_cursor(cursor: str) -> set[int]:

@@ -1,6 +1,7 @@
 """Atom feeds of the tabs, the tags, and a reader's own All News."""
 
 import re
+from functools import partial
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
@@ -60,20 +61,23 @@ def _feed(request: HttpRequest, name: str, home: str, selection: Selection, mute
 
 
 def _add(feed: Atom1Feed, card: Card, story_address: str) -> None:
-    entry = {"link": _xml(card.url), "unique_id": story_address}
-    times = {"pubdate": card.first_published, "updateddate": card.last_published}
+    add = partial(
+        feed.add_item,
+        link=_xml(card.url),
+        unique_id=story_address,
+        pubdate=card.first_published,
+        updateddate=card.last_published,
+    )
     if card.post_id:
         # X allows only a post's id to be passed on.
-        feed.add_item(title=f"Post {card.post_id} on X", description=None, **entry, **times)
+        add(title=f"Post {card.post_id} on X", description="")
         return
     label = f"Coverage by {card.outlet_count} outlets" if card.outlet_count > 1 else "About this story"
-    feed.add_item(
+    add(
         title=_xml(card.title),
         description=f'<p>{escape(_xml(card.summary))}</p><p><a href="{escape(story_address)}">{label}</a></p>',
         author_name=_xml(card.outlet),
         categories=[_xml(name) for name in card.tags.values()],
-        **entry,
-        **times,
     )
 
 

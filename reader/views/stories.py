@@ -70,6 +70,6 @@ def options(request: HttpRequest, pk: int) -> HttpResponse:
 def article(request: HttpRequest, pk: int) -> HttpResponse:
     known = Article.objects.visible() | Article.objects.filter(status=Status.REJECTED)
     found = get_object_or_404(known.select_related("publisher").defer("text"), pk=pk)
-    verdict = None if found.status == Status.SHOWN else found.verdicts.defer("text").first()
+    verdict = None if found.status == Status.SHOWN else found.verdicts.in_force().defer("text").first()
     template = "reader/verdict.html" if found.status == Status.REJECTED else "reader/article.html"
     return render(request, template, {"article": found, "verdict": verdict, "trusted": _is_trusted(found)})

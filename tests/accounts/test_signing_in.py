@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import socket
 
 import pytest
 from django.contrib.auth import get_user
@@ -71,6 +72,17 @@ def test_a_password_is_reset_by_mail_where_there_is_a_server(client, reader, set
     [mail] = mailoutbox
     assert choose_password(client, re.search(r"http://\S+", mail.body)[0], "another-long-phrase")
     assert sign_in(client, password="another-long-phrase")
+
+
+def test_a_mail_server_that_is_down_is_logged_and_gives_nothing_away(client, reader, settings, caplog):
+    client.logout()
+    # Bound but not listening, so connections are refused.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = closed.getsockname()
+        assert client.post("/accounts/password/reset/", {"email": reader.email}).status_code == 302
+    assert "Could not send mail" in caplog.text
 
 
 def test_without_mail_the_operator_makes_a_link_that_works_once(client, reader):

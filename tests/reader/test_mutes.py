@@ -1,3 +1,4 @@
+from accounts import changes
 from aggregator import grouping
 from tests.factories import make_article
 from tests.reader.helpers import ago, change, headlines, make_stories, reject, soup
@@ -52,6 +53,13 @@ def test_followed_tags_get_a_tab(client, reader):
     assert 'href="/following/"' not in client.get("/").text
     assert headlines(client.get("/following/")) == []
     assert 'href="/following/"' in change(client, "follow-tag:monsoon").text
+    assert headlines(client.get("/following/")) == ["Rain"]
+
+
+def test_a_reader_may_follow_as_many_tags_as_the_limit_allows(client, reader):
+    make_article("Rain", tags=["Tag 7"])
+    reader.followed_tags = {f"tag-{number}": f"Tag {number}" for number in range(changes.MAX_ENTRIES)}
+    reader.save()
     assert headlines(client.get("/following/")) == ["Rain"]
 
 
