@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 
-from aggregator import cards
-from aggregator.models import Article, Marker, Pruned, Status
+from aggregator import cards, tombstones
+from aggregator.models import Article, Marker, Status
 from aggregator.wording import ERASED
 from scraper import x
 from scraper.errors import ScraperError
@@ -42,7 +42,7 @@ def _remove(posts: QuerySet[Article]) -> None:
         return
     with Marker.lock("pipeline"):
         gone = list(posts.all())
-        Pruned.objects.bulk_create((Pruned(key=post.key) for post in gone), ignore_conflicts=True)
+        tombstones.bury([post.key for post in gone])
         for post in gone:
             try:
                 post.delete()

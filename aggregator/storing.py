@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import timezone
 
-from aggregator import arrivals, cards, publishers
+from aggregator import arrivals, cards, publishers, tombstones
 from aggregator.arrivals import Arrival
 from aggregator.batches import batched
 from aggregator.bulk import insert_rows, insert_values, update_rows
-from aggregator.models import Article, Listing, Marker, Pruned
+from aggregator.models import Article, Listing, Marker
 from scraper.items import Item
 from scraper.models import Source
 
@@ -44,16 +44,19 @@ def _store_batch(batch: list[Arrival], source: Source | None) -> int:
         outlets = publishers.for_hosts(_outlet_names(batch))
         offers = [(arrival, arrival.as_article(outlets[arrival.host], source, now)) for arrival in batch]
         known = _Known(offers, source)
-        new, revised, listed = [], [], {}
+        new, revised, listed, aliases = [], [], {}, {}
         for arrival, offered in offers:
             stored = known.match(arrival, offered)
             if stored is None:
                 new.append(offered)
             elif arrivals.revise(stored, offered, corrected=known.corrects(arrival, stored)):
                 revised.append(stored)
+            if stored and stored.key != arrival.key:
+                aliases[arrival.key] = stored.pk
             listed[(stored or offered).key] = arrival
         insert_rows(new)
         save_revised(revised)
+        tombstones.note_aliases(aliases)
         if source:
             _save_listings(source, listed, known.wordings)
     return len(new)
@@ -63,7 +66,7 @@ def _news_to_us(batch: list[Arrival], source: Source) -> list[Arrival]:
     """Drops what the source has said before, which is most of any poll, and what retention has removed."""
     keys = [arrival.key for arrival in batch]
     said = set(source.listings.filter(article__key__in=keys).values_list("article__key", "wording"))
-    pruned = set(Pruned.objects.filter(key__in=keys).values_list("key", flat=True))
+    pruned = tombstones.among(keys)
     return [arrival for arrival in batch if (arrival.key, arrival.wording) not in said and arrival.key not in pruned]
 
 

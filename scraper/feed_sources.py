@@ -39,7 +39,8 @@ def poll(source: Source, read: Callable[[http.Response], Harvest] = parse_feed) 
 
 
 def digest_of(content: bytes) -> str:
-    return hashlib.blake2b(content, digest_size=16).hexdigest()
+    """It changes monthly, so that even a frozen list is read again, and the tombstones of its items are kept."""
+    return hashlib.blake2b(content, digest_size=16, salt=f"{timezone.now():%Y-%m}".encode()).hexdigest()
 
 
 def _validators(source: Source) -> dict[str, str]:

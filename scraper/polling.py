@@ -25,7 +25,7 @@ from scraper.urls import host_of
 THREADS = 64
 FEEDS_PER_HOST = 4
 # A claimed source that is never recorded, because its worker died, comes round again after this long.
-LEASE = timedelta(minutes=10)
+LEASE = timedelta(seconds=10 * settings.PIPELINE_LEASE_SECONDS)
 
 # Named rather than imported, so that a worker pays only for the libraries of the kinds that it has.
 _POLLERS: dict[str, str] = {
@@ -33,6 +33,7 @@ _POLLERS: dict[str, str] = {
     Source.Kind.SITE: "scraper.sites.poll",
     Source.Kind.NEWSAPI: "scraper.newsapi.poll",
     Source.Kind.X: "scraper.x_sources.poll",
+    Source.Kind.RATINGS: "scraper.documents.poll",
 }
 
 

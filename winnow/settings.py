@@ -81,6 +81,7 @@ MIDDLEWARE = [
     "reader.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reader.middleware.safe_headers",
+    "winnow.middleware.limit_bodies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -206,6 +207,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         ("aggregator.tasks.fetch_full_texts", "fetch", 3),
         ("aggregator.tasks.check_posts", "fetch", 600),
         ("review.tasks.tend_queue", "screen", 15),
+        ("winnow.tasks.prune", "fetch", 3600),
         ("winnow.tasks.confirm_fetching", "fetch", HEARTBEAT_SECONDS),
         ("winnow.tasks.confirm_screening", "screen", HEARTBEAT_SECONDS),
     ]

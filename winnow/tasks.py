@@ -1,11 +1,22 @@
-"""A heartbeat goes the whole way that work does: from the scheduler, through the broker, to a queue's worker."""
+"""Retention, and heartbeats, which go the way that work does: from the scheduler, through the broker, to a worker."""
+
+import logging
 
 from django.conf import settings
 
 from aggregator.tasks import nudge
 from classifier import runtime
 from classifier.errors import ModelError
+from winnow import retention
 from winnow.models import Heartbeat
+
+logger = logging.getLogger(__name__)
+
+
+@nudge()
+def prune() -> None:
+    if articles := retention.prune():
+        logger.info("Pruned %d articles that arrived more than %d days ago", articles, settings.KEEP_DAYS)
 
 
 @nudge()

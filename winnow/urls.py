@@ -2,6 +2,8 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
+from winnow import views
+
 # The admin's own sign-in form has no limit on guesses.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
@@ -12,4 +14,7 @@ urlpatterns = [
     path("review/", include("review.urls")),
     path("sources/", include("aggregator.sources.urls")),
     path("admin/", admin.site.urls),
+    path("health/", views.health_report),
+    path("health/<slug:part>/", views.health_report),
+    path("metrics", views.metrics),
 ]

@@ -117,6 +117,10 @@ class Pruned(models.Model):
     """An article that retention removed, remembered so that a source cannot bring it back as new."""
 
     key = models.CharField(max_length=32, primary_key=True)
+    # Set where the key is another link to an article that is still here. It counts once that article is gone.
+    alias_of = models.ForeignKey(Article, models.SET_NULL, null=True, blank=True, related_name="+")
+    # The last day on which a source was known to list it.
+    listed = models.DateField(default=timezone.localdate)
 
     def __str__(self) -> str:
         return self.key

@@ -39,7 +39,7 @@ def of_all_sources() -> list[Health]:
     reports = [
         Health(
             source,
-            _state(source, source.pk in polled),
+            state_of(source, source.pk in polled),
             standings.get(source.domain, ""),
             *counts.get(source.pk, (0, 0)),
         )
@@ -48,7 +48,7 @@ def of_all_sources() -> list[Health]:
     return sorted(reports, key=lambda health: (STATES.index(health.state), str(health.source).casefold()))
 
 
-def _state(source: Source, polled: bool) -> str:
+def state_of(source: Source, polled: bool) -> str:
     states = {
         "off": not source.enabled,
         "needs its key": not polled,

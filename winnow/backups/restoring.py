@@ -1,0 +1,150 @@
+"""Builds the backup's own schema, loads its rows, and migrates onwards. If any step fails, nothing has changed."""
+
+import io
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import orjson
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.graph import MigrationGraph
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from aggregator import installation
+from aggregator.batches import batched
+from aggregator.bulk import insert_values
+from aggregator.commands import progress
+from aggregator.outages import first_line
+from reader import search_index
+from winnow.backups import layout
+from winnow.backups.layout import BackupError
+
+# What Winnow fills in by itself, and nobody would miss.
+_BOOKKEEPING = ("auth_", "django_", "winnow_", "aggregator_marker")
+
+
+def restore(path: Path, force: bool) -> dict[str, Any]:
+    """Returns the manifest."""
+    manifest = layout.read_manifest(path)
+    with installation.own_turn(), ZipFile(path) as archive, tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as stage:
+        if not force and _has_data():
+            raise BackupError("This installation already holds data. Add --force to replace all of it.")
+        try:
+            archive.extractall(stage, [name for name in archive.namelist() if name.startswith(f"{layout.FILES}/")])
+            with _new_sqlite(Path(stage)) if connection.vendor == "sqlite" else _emptied_postgresql():
+                _load(archive, manifest)
+        except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, DataError, IntegrityError) as error:
+            raise BackupError(f"{path} cannot be restored, and nothing was changed: {first_line(error)}") from error
+        _install_files(Path(stage, layout.FILES))
+    return manifest
+
+
+def _has_data() -> bool:
+    present = set(connection.introspection.table_names())
+    tables = [model._meta.db_table for model in apps.get_models()]
+    with connection.cursor() as cursor:
+        for table in present.intersection(table for table in tables if not table.startswith(_BOOKKEEPING)):
+            cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return bool(layout.model_files())
+
+
+@contextmanager
+def _new_sqlite(stage: Path) -> Iterator[None]:
+    """SQLite cannot migrate inside a transaction, so the work is done on another file, which is then copied in."""
+    live, draft = connection.settings_dict["NAME"], stage / "draft.sqlite3"
+    connection.close()
+    connection.settings_dict["NAME"] = draft
+    try:
+        yield
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = live
+    with closing(sqlite3.connect(draft)) as source:
+        try:
+            with closing(sqlite3.connect(live)) as target:
+                source.backup(target)
+            return
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise
+    # The old file is too damaged to be written through SQLite, which is a common reason to restore.
+    for suffix in ("-wal", "-shm"):
+        Path(f"{live}{suffix}").unlink(missing_ok=True)
+    draft.replace(live)
+
+
+@contextmanager
+def _emptied_postgresql() -> Iterator[None]:
+    """Drops Winnow's own tables, and no others that the database may hold."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        applied = MigrationRecorder(connection).applied_migrations()
+        if any(app == "reader" for app, _ in applied):
+            search_index.drop(connection)
+        for table in [*layout.models_after(applied), "winnow_cache", "django_migrations"]:
+            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
+        yield
+
+
+def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
+    migrations = [(app, name) for app, name in manifest["migrations"]]
+    models = layout.models_after(migrations)
+    executor = MigrationExecutor(connection)
+    executor.migrate(migrations, plan=executor.migration_plan(_latest(executor.loader.graph, migrations)))
+    # Both databases check foreign keys at the end of a transaction, so the order of the tables is free.
+    with transaction.atomic():
+        connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(models)))
+        for table, model in models.items():
+            _load_table(archive, model, **manifest["tables"][table])
+        connection.ops.execute_sql_flush(connection.ops.sequence_reset_sql(no_style(), list(models.values())))
+        connection.check_constraints()
+    # This also builds SQLite's search index.
+    call_command("migrate", verbosity=0, interactive=False)
+
+
+def _latest(graph: MigrationGraph, migrations: list[layout.Migration]) -> list[layout.Migration]:
+    """Those that no other follows. Django would take a target that is already behind it as a way back."""
+    return [key for key in migrations if not any(child.key in migrations for child in graph.node_map[key].children)]
+
+
+def _load_table(archive: ZipFile, model: type[Model], columns: list[str], rows: int) -> None:
+    table = model._meta.db_table
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in columns]
+    database = transaction.get_connection()
+    with io.BufferedReader(archive.open(layout.member_for(table))) as member:  # type: ignore[type-var]
+        for lines in batched(progress(member, rows, f"rows of {table}")):
+            values = [
+                [
+                    None if value is None else field.get_db_prep_save(field.to_python(value), database)
+                    for field, value in zip(fields, orjson.loads(line), strict=True)
+                ]
+                for line in lines
+            ]
+            insert_values(model, [str(field.column) for field in fields], values)
+    if model._base_manager.count() != rows:
+        raise ValueError(f"{table} does not have the {rows:,} rows that the manifest names.")
+
+
+def _install_files(stage: Path) -> None:
+    # The folder itself stays, since it may be a mount that hosts share.
+    for old in settings.MODELS_DIR.glob("*"):
+        shutil.rmtree(old) if old.is_dir() and not old.is_symlink() else old.unlink()
+    if (models := stage / settings.MODELS_DIR.name).exists():
+        shutil.copytree(models, settings.MODELS_DIR, dirs_exist_ok=True)
+    if (key := stage / settings.SECRET_KEY_FILE.name).exists():
+        key.chmod(0o600)
+        key.replace(settings.SECRET_KEY_FILE)

@@ -1,0 +1,71 @@
+"""Keeps the database bounded. A model spares an article or a story by pointing at it with `on_delete=PROTECT`."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db.models import PROTECT, Exists, ForeignObjectRel, Model, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from aggregator import cards, tombstones
+from aggregator.batches import batched
+from aggregator.models import Article, Marker, Story, Tag
+from aggregator.trust import DECIDED_BY_EDITORS
+
+AT_ONCE = 200
+
+
+def prune() -> int:
+    """Returns how many articles went."""
+    now = timezone.now()
+    articles = 0
+    if settings.KEEP_DAYS:
+        articles = _sweep(_expired(now - timedelta(days=settings.KEEP_DAYS)), _remove_articles)
+    empty = Story.objects.filter(~Exists(Article.objects.filter(story=OuterRef("pk"))), lead=None, merged_into=None)
+    _sweep(empty.exclude(_story_is_kept("pk")), QuerySet.delete)
+    _sweep(Tag.objects.exclude(Exists(Article.tags.through.objects.filter(tag=OuterRef("pk")))), QuerySet.delete)
+    tombstones.forget_unlisted()
+    Session.objects.filter(expire_date__lt=now).delete()
+    return articles
+
+
+def _expired(horizon: datetime) -> QuerySet[Article]:
+    old = Article.objects.filter(arrived__lt=horizon).exclude(status__in=DECIDED_BY_EDITORS)
+    return old.exclude(_is_protected(Article, "pk", "pk") | _story_is_kept("story"))
+
+
+def _story_is_kept(story: str) -> Q:
+    """A reader may have saved it under an id that has since been merged away."""
+    return _is_protected(Story, "pk", story) | _is_protected(Story, "merged_into", story)
+
+
+def _is_protected(model: type[Model], field: str, outer: str) -> Q:
+    """Whether a row of `model`, whose `field` is the outer query's `outer`, is protected by anything but an article."""
+    protected = Q(pk__in=[])
+    for link in model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel) and link.on_delete is PROTECT and link.related_model is not Article:
+            holders = link.field.model._base_manager.filter(**{f"{link.field.name}__{field}": OuterRef(outer)})
+            protected |= Q(Exists(holders))
+    return protected
+
+
+def _sweep(rows: QuerySet[Any], remove: Callable[[QuerySet[Any]], object]) -> int:
+    """The long search runs without the lock, so each batch is asked for again under it."""
+    found = list(rows.order_by().values_list("pk", flat=True))
+    for ids in batched(found, AT_ONCE):
+        with Marker.lock("pipeline"):
+            still = list(rows.filter(pk__in=ids).values_list("pk", flat=True))
+            remove(rows.model.objects.filter(pk__in=still).only("pk"))
+        # SQLite's other writers poll for the lock, a tenth of a second apart.
+        time.sleep(0.1 if len(ids) == AT_ONCE else 0)
+    return len(found)
+
+
+def _remove_articles(articles: QuerySet[Article]) -> None:
+    rows = list(articles.values_list("key", "story"))
+    tombstones.bury([key for key, _ in rows])
+    articles.delete()
+    cards.refresh({story for _, story in rows if story})

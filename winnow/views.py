@@ -1,0 +1,27 @@
+"""What monitors ask for."""
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_safe
+from prometheus_client import generate_latest
+
+from winnow import health
+from winnow.metrics import Site
+
+
+@require_safe
+def health_report(request: HttpRequest, part: str = "") -> HttpResponse:
+    if part and part not in health.PARTS:
+        raise Http404
+    report = health.check(part.split())
+    return JsonResponse(report, status=200 if health.is_well(report) else 503)
+
+
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not settings.METRICS_TOKEN:
+        raise Http404
+    if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}"):
+        return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
+    return HttpResponse(generate_latest(Site()), content_type="text/plain; version=0.0.4; charset=utf-8")
