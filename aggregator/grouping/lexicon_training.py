@@ -21,7 +21,7 @@ LEAST_USES = 3
 EPOCHS = 3
 PAIRS_AT_ONCE = 512
 SHARPNESS = 20.0
-STEP = 0.06
+STEP = 0.04
 # Vectors are stored as whole numbers up to this. Coarse ones compress to half the size and group as well.
 LEVELS = 15
 
@@ -37,7 +37,8 @@ def build_lexicon(reports: Sequence[Report]) -> Lexicon:
     titles, openings = (_counts([text[part] for text in texts], rows, len(families)) for part in (0, 1))
     rarity = np.minimum(np.log((len(texts) + 1) / ((titles + openings) > 0).sum(axis=0)), UNKNOWN_RARITY)
     is_name = np.array([_is_name(family[0], written) for family in families])
-    vectors = _pretrained([_usual_case(family[0], written) for family in families])
+    vectors = unit(_pretrained([_usual_case(family[0], written) for family in families]))
+    vectors *= rarity[:, None] / UNKNOWN_RARITY
     # A text that repeats its headline teaches nothing.
     pairs = [n for n, (title, text) in enumerate(texts) if len(text) > 8 and text[:6] != title[:6]]
     pairs.sort(key=lambda n: reports[n].published)
@@ -78,9 +79,7 @@ def _pretrained(spellings: Sequence[str]) -> Array:
     path = str(package.locate_file("wordllama/tokenizers/l2_supercat_tokenizer_config.json"))
     tokenizer = Tokenizer.from_file(path).compile()
     pieces = (list(tokenizer.encode(word, add_special_tokens=False).ids) for word in spellings)
-    vectors = np.array([table[ids, :DIMENSIONS].astype(np.float32).sum(axis=0) / len(ids) ** 0.5 for ids in pieces])
-    scaled: Array = vectors / np.median(np.linalg.norm(vectors, axis=1))
-    return scaled
+    return np.array([table[ids, :DIMENSIONS].astype(np.float32).sum(axis=0) for ids in pieces])
 
 
 def _fit(vectors: Array, titles: sparse.csr_array, openings: sparse.csr_array) -> None:

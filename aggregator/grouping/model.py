@@ -15,7 +15,7 @@ Array = NDArray[Any]
 FILE_NAME = "grouping.npz"
 SHIPPED = Path(__file__).with_name(FILE_NAME)
 # Raise this with any change to what a profile holds, so that stored ones are worked out again.
-PROFILE_FORMAT = 2
+PROFILE_FORMAT = 3
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,6 @@ HINDI_PARTICLES = frozenset(words("का की के को में से 
 HEAD = np.dtype(
     [
         ("count", "<f4"),
-        ("length", "<f4"),
         ("outlet", "<i4"),
         ("editions", "<i4", len(KINDS)),
         ("meaning", "<f2", DIMENSIONS),
@@ -53,9 +52,8 @@ class Profiles:
     """One row for each article or story."""
 
     counts: Array
-    # Means: of the time in seconds, and of the logarithm of the number of words.
+    # The mean time, in seconds since 1970.
     moments: Array
-    lengths: Array
     pinned: Array
     # The publisher of all the articles, or 0 if there are several.
     outlets: Array
@@ -80,18 +78,18 @@ class Profiles:
         counts = members @ self.counts
         named = np.zeros((len(counts), len(KINDS)), np.int32)
         np.maximum.at(named, groups, self.editions)
-        moments, lengths = (members @ (mean * self.counts) / counts for mean in (self.moments, self.lengths))
+        moments = members @ (self.moments * self.counts) / counts
         pinned = members @ self.pinned > 0
         outlets = np.zeros(len(counts), np.int32)
         outlets[groups] = self.outlets
         outlets *= members @ (outlets[groups] != self.outlets) == 0
         sums = members @ self.meanings, members @ self.terms
-        return type(self)(counts, moments, lengths, pinned, outlets, named, *sums)
+        return type(self)(counts, moments, pinned, outlets, named, *sums)
 
     def pack(self) -> list[bytes]:
         """Keeps each story's heaviest terms, so that a profile's size has a bound."""
         heads = np.empty(len(self), HEAD)
-        heads["count"], heads["length"], heads["editions"] = self.counts, self.lengths, self.editions
+        heads["count"], heads["editions"] = self.counts, self.editions
         heads["outlet"], heads["meaning"] = self.outlets, self.meanings / self.counts[:, None]
         terms = np.empty(self.terms.nnz, TERM)
         terms["column"] = self.terms.indices
@@ -111,7 +109,7 @@ class Profiles:
         matrix = _rows(weights, terms["column"].copy(), sizes, COLUMNS)
         meanings = heads["meaning"] * counts[:, None]
         times, pins = np.array(moments, float), np.array(pinned, bool)
-        return cls(counts, times, heads["length"], pins, heads["outlet"], heads["editions"], meanings, matrix)
+        return cls(counts, times, pins, heads["outlet"], heads["editions"], meanings, matrix)
 
 
 def profile(reports: Sequence[Report], lexicon: Lexicon) -> Profiles:
@@ -128,7 +126,6 @@ def profile(reports: Sequence[Report], lexicon: Lexicon) -> Profiles:
     return Profiles(
         counts=np.ones(len(reports), np.float32),
         moments=np.array([report.published.timestamp() for report in reports]),
-        lengths=np.log1p(sizes[:, :2].sum(axis=1), dtype=np.float32),
         pinned=np.zeros(len(reports), bool),
         outlets=np.array([report.outlet for report in reports], np.int32),
         editions=np.array([editions(r.title, r.published) for r in reports], np.int32).reshape(-1, len(KINDS)),
@@ -165,19 +162,26 @@ def _rows(values: Array, columns: Array, sizes: Array, width: int) -> sparse.csr
 def _look_up(tokens: Sequence[str], lexicon: Lexicon) -> tuple[Array, Array, Array]:
     """Each token's column, rarity and meaning."""
     rows = np.array([lexicon.rows.get(token, -1) for token in tokens], int)
-    kinds = np.where(lexicon.is_name[rows], NAME, WORD)
-    kinds[[token[0].isdigit() for token in tokens]] = NUMBER
+    kinds = np.array([kind_of(token, lexicon) for token in tokens], int)
     rarity = lexicon.rarity[rows].astype(np.float32)
     vectors = lexicon.vectors[rows] * lexicon.scales[rows, None]
     # A word that the lexicon lacks is most often a name. It gets a meaning that is like no other word's.
     unknown = np.flatnonzero(rows < 0)
     hashes = np.array([crc32(tokens[place].encode()) for place in unknown], int)
-    kinds[unknown] = np.maximum(kinds[unknown], NAME)
     rarity[unknown] = [1 if tokens[place] in HINDI_PARTICLES else UNKNOWN_RARITY for place in unknown]
     strength = rarity[unknown] / UNKNOWN_RARITY * [tokens[place][0] != "#" for place in unknown]
     vectors[unknown] = _signs()[hashes % 1024] * _signs()[hashes // 1024 % 1024] * strength[:, None] / DIMENSIONS**0.5
     rows[unknown] = len(lexicon.rarity) + hashes % (COLUMNS // 4 - len(lexicon.rarity))
     return (rows * 4 + kinds).astype(np.int32), rarity, vectors
+
+
+def kind_of(token: str, lexicon: Lexicon) -> int:
+    """A tag is of the kind of its last word. Codes such as Q3 are not names, nor words in other scripts."""
+    word = token.lstrip("#").rpartition("-")[2]
+    if word[:1].isdigit():
+        return NUMBER
+    row = lexicon.rows.get(word)
+    return NAME if word.isascii() and word.isalpha() and (row is None or lexicon.is_name[row]) else WORD
 
 
 @cache

@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from aggregator.grouping.clustering import batches, cluster
 from aggregator.grouping.model import Array, Lexicon, Model
-from aggregator.grouping.profiles import Profiles, Report, profile
+from aggregator.grouping.profiles import NAME, Profiles, Report, kind_of, profile
 from aggregator.grouping.similarity import EVIDENCE, LIKENESSES, Comparison, crowding, in_context
 from aggregator.words import words
 
@@ -78,10 +78,13 @@ def _look_alike(report: Report, names: Sequence[str], lexicon: Lexicon, random: 
     title, text = words(report.title), words(report.text)
     swaps = {word: str(random.integers(100)) for word in title + text if word.isdigit()}
     for word in title + text:
-        if word.isalpha() and (word not in lexicon.rows or lexicon.is_name[lexicon.rows[word]]):
+        if kind_of(word, lexicon) == NAME:
             swaps[word] = names[random.integers(len(names))]
-    if not any(word.isalpha() and word in swaps for word in title):
+    if not (named := [word for word in title if word.isalpha() and word in swaps]):
         return []
+    if random.random() < 0.5:
+        rarest = max(named, key=lambda word: lexicon.rows.get(word, len(lexicon.rows)))
+        swaps = {word: other for word, other in swaps.items() if word == rarest or word.isdigit()}
     other_title, other_text = (" ".join(swaps.get(word, word) for word in part) for part in (title, text))
     return [Report(other_title, other_text, (), report.published)]
 
@@ -119,7 +122,7 @@ def fit_weights(runs: Sequence[Run]) -> tuple[Array, float]:
         return cost, features.T @ (expit(logits) - same) + 0.1 * weights
 
     # More likeness must never count against a pair, as it could beyond the range of the examples.
-    bounds = [(0 if n < LIKENESSES else None, None) for n in range(len(EVIDENCE) + 1)]
+    bounds = [(0 if n < len(LIKENESSES) else None, None) for n in range(len(EVIDENCE) + 1)]
     weights = minimize(loss, np.zeros(len(EVIDENCE) + 1), jac=True, bounds=bounds).x
     return weights[:-1].astype(np.float32), float(weights[-1])
 
