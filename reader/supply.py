@@ -18,7 +18,8 @@ def trouble(cards: Sequence[Card]) -> str:
     threshold = timezone.now() - STALE
     if any(card.last_published > threshold for card in cards):
         return ""
-    sources = Source.objects.filter(enabled=True).aggregate(
+    news_sources = Source.objects.filter(enabled=True).exclude(kind=Source.Kind.RATINGS)
+    sources = news_sources.aggregate(
         total=Count("id"),
         failing=Count("id", filter=Q(failures__gt=0)),
         working=Count("id", filter=Q(failures=0, last_success_at__isnull=False)),

@@ -3,7 +3,7 @@ from django.views.generic import TemplateView
 
 from aggregator.models import Category
 from reader.api import views as api
-from reader.views import check, feeds, lists, pictures, stories
+from reader.views import check, feeds, lists, pictures, publishers, stories
 
 app_name = "reader"
 
@@ -20,6 +20,8 @@ urlpatterns = [
     path("story/<int:pk>/", stories.story, name="story"),
     path("story/<int:pk>/options/", stories.options, name="options"),
     path("article/<int:pk>/", stories.article, name="article"),
+    re_path(r"^publisher/(?P<domain>[^\x00]+)/$", publishers.publisher, name="publisher"),
+    path("screening/", publishers.screening, name="screening"),
     path("image/<slug:size>/<str:token>", pictures.image, name="image"),
     path("feed.atom", feeds.tab, name="home_feed"),
     re_path(rf"^{CATEGORY}/feed\.atom$", feeds.tab, name="tab_feed"),

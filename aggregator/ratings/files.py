@@ -49,7 +49,7 @@ def _score_column(row: Row) -> str:
 def _take(row: Row, column: str, found: RatingsFile) -> None:
     """The published lists hold a few misspelt domains, so those are reported and do not stop the rest."""
     try:
-        url = clean_url(with_web_scheme(row.text("domain")))
+        url = clean_url(with_web_scheme(row.text("domain").rstrip(".")))
     except BadAddress:
         found.unusable.append(f"line {row.line}: {row.text('domain')[:60]!r} is not a domain")
         return

@@ -104,8 +104,9 @@ def _choice(row: Row, name: str, choices: Sequence[str]) -> str:
 
 def _identified(address: str, stated_kind: str) -> NewSource:
     kind, url = identify(address)
-    # An address shows when it is NewsAPI's or X's, but not whether it is a feed or a site.
-    return NewSource(url, stated_kind if kind == Source.Kind.FEED and stated_kind == Source.Kind.SITE else kind)
+    # An address shows when it is NewsAPI's or X's, but not what else it is.
+    stated = stated_kind in Source.Kind.values and stated_kind not in (Source.Kind.NEWSAPI, Source.Kind.X)
+    return NewSource(url, stated_kind if kind == Source.Kind.FEED and stated else kind)
 
 
 def _cause(error: Exception) -> str:
@@ -117,15 +118,15 @@ def as_opml() -> bytes:
         opml.Subscription(
             s.url, s.name, s.category.title(), f"https://{s.domain}/" if s.domain else "", s.kind, s.selector
         )
-        for s in Source.objects.order_by("id")
+        for s in Source.objects.exclude(kind=Source.Kind.RATINGS).order_by("id")
     )
 
 
 def as_csv() -> str:
     """Unlike OPML, keeps each source's publisher and standing."""
-    standings = dict(
-        Publisher.objects.filter(domain__in=Source.objects.values("domain")).values_list("domain", "standing")
-    )
+    # On import a standing is the operator's choice, so those that only follow the ratings are left out.
+    settled = Publisher.objects.exclude(chosen=False, admitted=False)
+    standings = dict(settled.filter(domain__in=Source.objects.values("domain")).values_list("domain", "standing"))
     rows = (
         (s.url, s.name, s.category, s.kind, s.selector, s.domain, standings.get(s.domain, ""), str(s.enabled).lower())
         for s in Source.objects.order_by("id")
