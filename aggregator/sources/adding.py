@@ -36,7 +36,8 @@ class NewSource:
 
     def _own_domain(self) -> str:
         host = host_of(self.url)
-        if self.kind in (Source.Kind.NEWSAPI, Source.Kind.X) or domains.carries_others_work(host):
+        unowned = (Source.Kind.NEWSAPI, Source.Kind.X, Source.Kind.RATINGS)
+        if self.kind in unowned or domains.carries_others_work(host):
             return ""
         known = Publisher.objects.filter(domain__in=domains.lineage(host)).values_list("domain", flat=True)
         return domains.publisher_domain(host, set(known))
