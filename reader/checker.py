@@ -8,18 +8,19 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from aggregator import domains
-from aggregator.models import Publisher, Standing
+from aggregator import domains, wording
+from aggregator.models import Article, Publisher, Standing, Status
 from classifier import runtime
 from classifier.errors import ModelError
 from classifier.explain import Explanation, Span, explain
+from review.models import Verdict
 from scraper.errors import ScraperError
 from scraper.pages import fetch_article
-from scraper.urls import host_of
+from scraper.urls import canonical, host_of
 
 MAX_CHARACTERS = 20_000
 MAX_HEADLINE = 300
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?P<scheme>https?://)\S+|www\.\S+|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S+", re.IGNORECASE)
 
 
 class CheckFailed(Exception):
@@ -55,6 +56,8 @@ class Check:
     url: str = ""
     # The page's publisher, where this site trusts it.
     trusted: str = ""
+    # An editor's rejection of the page.
+    verdict: Verdict | None = None
 
     @property
     def flagged(self) -> bool:
@@ -81,17 +84,33 @@ def check(pasted: str) -> Check:
         scorer = runtime.load(settings.MODELS_DIR, settings.GPU)
     except ModelError as error:
         raise CheckFailed("The checker is out of order: this site’s model could not be loaded.", 503) from error
-    url, title, text = _fetch(pasted) if _ADDRESS.fullmatch(pasted) else ("", *split(pasted))
-    return Check(title, text, explain(scorer, title, text), scorer.thresholds.unrated, url, url and _trusted(url))
+    if address := _ADDRESS.fullmatch(pasted):
+        return _check_page(scorer, pasted if address["scheme"] else f"https://{pasted}")
+    title, text = split(pasted)
+    return Check(title, text, explain(scorer, title, text), scorer.thresholds.unrated)
 
 
-def _fetch(address: str) -> tuple[str, str, str]:
-    url = f"https://{address}" if address.lower().startswith("www.") else address
+def _check_page(scorer: runtime.Scorer, url: str) -> Check:
+    verdict = None
     try:
+        verdict = _rejection(url)
         item = fetch_article(url, visitor=True, urgent=True)
     except ScraperError as error:
-        raise CheckFailed(f"{error} You can paste the article’s text instead.", 422) from error
-    return item.url, item.title[:MAX_HEADLINE], item.text[:MAX_CHARACTERS]
+        # A hoax is often taken down while its link is still going round.
+        advice = (
+            f"An editor here rated it {verdict.rating}." if verdict else "You can paste the article’s text instead."
+        )
+        raise CheckFailed(f"{error} {advice}", 422) from error
+    title, text = item.title[:MAX_HEADLINE], item.text[:MAX_CHARACTERS]
+    verdict = verdict or _rejection(item.url)
+    trusted = "" if verdict else _trusted(item.url)
+    return Check(title, text, explain(scorer, title, text), scorer.thresholds.unrated, item.url, trusted, verdict)
+
+
+def _rejection(url: str) -> Verdict | None:
+    """First-hand text only: a verdict on words that some feed put on the link says nothing of the page."""
+    rejected = Article.objects.filter(key=wording.digest(canonical(url)), status=Status.REJECTED, first_hand=True)
+    return Verdict.objects.in_force().filter(article__in=rejected).defer("text").first()
 
 
 def _trusted(url: str) -> str:

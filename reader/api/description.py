@@ -83,6 +83,7 @@ SCHEMAS = {
         threshold=_field("number", "The score at which an unrated publisher’s article is held."),
         url=_field(_OPTIONAL, "The page that was read, if a link was sent."),
         trusted_publisher=_field(_OPTIONAL, "That page’s publisher, if this site trusts it."),
+        editors_rating=_field(_OPTIONAL, "For a link that an editor here rejected: false, misleading or satire."),
         title=_field("string", "What was taken for the headline."),
         words=_list_of("Word", "They are what moved the score."),
     ),

@@ -52,6 +52,7 @@ def check(result: Check) -> Record:
         "threshold": result.threshold,
         "url": result.url or None,
         "trusted_publisher": result.trusted or None,
+        "editors_rating": result.verdict.rating if result.verdict else None,
         "title": result.title,
         "words": _words("title", result.title, explanation.title_spans)
         + _words("text", result.text, explanation.text_spans),

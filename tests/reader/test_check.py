@@ -1,11 +1,14 @@
 import pytest
 from django.conf import settings
 
+from aggregator import wording
 from aggregator.models import Publisher
 from classifier import runtime
 from classifier.errors import ModelError
 from reader import checker
-from tests.reader.helpers import soup
+from scraper.urls import canonical
+from tests.factories import make_article
+from tests.reader.helpers import reject, soup
 
 HEADLINE = "SHOCKING: the miracle cure that <doctors> do not want you to know about"
 BODY = "They have been hiding the truth from you for years. Share this before it is deleted, and wake up your friends."
@@ -36,6 +39,47 @@ def test_a_link_is_fetched_and_a_trusted_publisher_is_named(client, server, publ
     page = soup(check(client, server.serve("/news", PAGE)))
     assert page.select_one(".headline").text == "Council approves the harbour budget"
     assert "The Herald, which this site trusts" in page.text
+
+
+def test_a_trusted_publishers_page_is_never_called_fake(client, server, public_loopback, monkeypatch):
+    monkeypatch.setattr(checker.Check, "flagged", True)
+    address = server.serve("/news", PAGE)
+    assert "written like fake news" in soup(check(client, address)).select_one(".result h2").text
+    Publisher.objects.create(domain="127.0.0.1", standing="trusted", name="The Herald")
+    assert "fake" not in soup(check(client, address)).select_one(".result h2").text
+
+
+def stored(address, **fields):
+    return make_article(url=address, key=wording.digest(canonical(address)), **fields)
+
+
+def test_a_link_that_an_editor_rejected_gets_the_verdict(client, server, public_loopback):
+    address = server.serve("/news", PAGE)
+    article = stored(address)
+    reject(article)
+    notice = soup(check(client, f"{address}?utm_source=chat")).select_one(".notice")
+    assert "rated this article misleading" in notice.text and notice.a["href"] == f"/article/{article.pk}/"
+    assert client.post("/api/check/", {"text": address}, "application/json").json()["editors_rating"] == "misleading"
+
+
+def test_the_verdict_outlives_the_page(client, server, public_loopback):
+    gone = server.serve("/news", PAGE).replace("/news", "/gone")
+    reject(stored(gone))
+    assert "An editor here rated it misleading" in check(client, gone).text
+
+
+def test_a_verdict_on_another_feeds_words_is_not_held_against_the_page(client, server, public_loopback):
+    address = server.serve("/news", PAGE)
+    reject(stored(address, first_hand=False))
+    assert not soup(check(client, address)).select(".notice")
+
+
+@pytest.mark.parametrize(
+    ("text", "status"), [("herald.example/news/a", 422), ("www.herald.example", 422), ("U.S./UK", 200)]
+)
+def test_a_link_needs_no_scheme(client, text, status):
+    """Tests are offline, so a link is refused, while a text is read."""
+    assert check(client, text).status_code == status
 
 
 def test_a_private_link_is_refused_and_the_input_is_kept(client, server):
