@@ -10,7 +10,17 @@ from typing import Any
 
 from django.db import connections, models
 
-_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
+from aggregator.batches import batched
+
+_MAX_PARAMETERS = 30_000
+_PLAIN = (
+    models.CharField,
+    models.FloatField,
+    models.TextField,
+    models.IntegerField,
+    models.BooleanField,
+    models.ForeignKey,
+)
 
 
 def update_rows(rows: Sequence[models.Model], names: Sequence[str]) -> None:
@@ -38,9 +48,12 @@ def insert_values(model: type[models.Model], columns: Sequence[str], values: Seq
     """Adds rows of plain numbers and strings, without the cost of making a model instance of each."""
     connection = connections["default"]
     quote = connection.ops.quote_name
-    names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    row = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})", values)
+        # Not `executemany`: SQLite's full-text index writes a new segment at the end of every statement.
+        for rows in batched(values, _MAX_PARAMETERS // len(columns)):
+            cursor.execute(insert + ", ".join([row] * len(rows)), [cell for cells in rows for cell in cells])
 
 
 def _values(rows: Sequence[models.Model], fields: Sequence[models.Field[Any, Any]]) -> list[tuple[Any, ...]]:
@@ -48,5 +61,10 @@ def _values(rows: Sequence[models.Model], fields: Sequence[models.Field[Any, Any
     columns = []
     for field in fields:
         cells = list(map(attrgetter(field.attname), rows))
-        columns.append(cells if isinstance(field, _PLAIN) else [field.get_db_prep_save(c, connection) for c in cells])
+        if isinstance(field, models.DateTimeField):
+            stored = {cell: field.get_db_prep_save(cell, connection) for cell in set(cells)}
+            cells = [stored[cell] for cell in cells]
+        elif not isinstance(field, _PLAIN):
+            cells = [field.get_db_prep_save(cell, connection) for cell in cells]
+        columns.append(cells)
     return list(zip(*columns, strict=True))

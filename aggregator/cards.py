@@ -1,23 +1,22 @@
 """Writes each story's card from the articles that readers may see."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 
+from aggregator import prominence
 from aggregator.bulk import update_rows
 from aggregator.grouping.outlets import independent_outlets
-from aggregator.models import Article, Standing, Status, Story
+from aggregator.models import Article, Status, Story
 
 TAGS_ON_CARD = 4
-# Each doubling of the outlets on a story keeps it up as long as being this much newer would.
-BREADTH_BONUS = timedelta(hours=5)
 CARD_FIELDS = [field.name for field in Story._meta.concrete_fields if field.name not in ("id", "merged_into")]
 
 
 def refresh(story_ids: Collection[int]) -> None:
     """Call in the transaction that changes an article's status, words or story, so that no card outlives it."""
-    visible = Article.objects.visible().filter(story__in=story_ids)
+    if not story_ids:
+        return
+    visible = Article.objects.visible().filter(story__among=set(story_ids))
     coverage = defaultdict(list)
     for article in visible.select_related("publisher").defer("text").order_by("published", "id"):
         coverage[article.story_id].append(article)
@@ -32,10 +31,8 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
     """`coverage` is oldest first."""
     if not coverage:
         return Story(pk=story_id)
-    lead = max(coverage, key=_fitness_to_lead)
+    lead = prominence.choose_lead(coverage)
     outlets = independent_outlets(coverage)
-    # The middle report dates the story, so that one late follow-up does not bring it back as new.
-    middle = coverage[(len(coverage) - 1) // 2].published
     return Story(
         pk=story_id,
         lead=lead,
@@ -52,7 +49,7 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
         article_count=len(coverage),
         first_published=coverage[0].published,
         last_published=coverage[-1].published,
-        rank=int((middle + BREADTH_BONUS * math.log2(outlets)).timestamp()),
+        rank=prominence.rank(coverage, lead, outlets),
     )
 
 
@@ -61,8 +58,3 @@ def _image(lead: Article, coverage: Sequence[Article]) -> str:
     if lead.post_id or lead.image:
         return lead.image
     return next((article.image for article in coverage if article.image and not article.post_id), "")
-
-
-def _fitness_to_lead(article: Article) -> tuple[bool, bool, bool, float]:
-    trusted = article.first_hand and article.publisher.standing == Standing.TRUSTED
-    return not article.post_id, trusted, bool(article.summary), article.published.timestamp()

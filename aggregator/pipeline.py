@@ -6,6 +6,7 @@ dies comes due again by itself, and a result is dropped if the article's words c
 
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -51,19 +52,21 @@ def _claim() -> tuple[list[int], datetime]:
     size = BATCH_BY_ATTEMPT[min(attempts, len(BATCH_BY_ATTEMPT) - 1)]
     ids = [pk for pk, tried in oldest if tried == attempts][:size]
     lease = now + LEASE * 2 ** min(max(attempts - 2, 0), 10)
-    due.filter(id__in=ids).update(due_at=lease, attempts=F("attempts") + 1)
+    due.filter(id__among=set(ids)).update(due_at=lease, attempts=F("attempts") + 1)
     return ids, lease
 
 
 def _process(scorer: runtime.Scorer, ids: list[int], lease: datetime) -> int:
-    claimed = Article.objects.filter(id__in=ids, due_at=lease).order_by("published", "id")
+    claimed = Article.objects.filter(id__among=set(ids), due_at=lease).order_by("published", "id")
     rows = list(claimed.values_list("id", "title", "text", "category_hint"))
     if not rows:
         return 0
     docs = [(title, text) for _, title, text, _ in rows]
-    findings = zip(
-        scorer.score(docs), categorise(docs, [row[3] for row in rows]), (find_tags(*doc) for doc in docs), strict=True
-    )
+    with ThreadPoolExecutor(1, "score") as pool:
+        # The network runs outside Python's lock, so the rest goes on beside it.
+        readings = pool.submit(scorer.score, docs)
+        categories, names = categorise(docs, [row[3] for row in rows]), [find_tags(*doc) for doc in docs]
+    findings = zip(readings.result(), categories, names, strict=True)
     found = dict(zip((row[0] for row in rows), findings, strict=True))
 
     with Marker.lock("pipeline"):
@@ -85,10 +88,10 @@ def _process(scorer: runtime.Scorer, ids: list[int], lease: datetime) -> int:
 
 def _save_tags(articles: Sequence[Article], found: Sequence[Sequence[FoundTag]]) -> None:
     names = {tag.slug: tag.name for tags in reversed(found) for tag in tags}
-    ids = dict(Tag.objects.filter(slug__in=names).values_list("slug", "id"))
+    ids = dict(Tag.objects.filter(slug__among=set(names)).values_list("slug", "id"))
     if new := [(slug, name[:100]) for slug, name in names.items() if slug not in ids]:
         insert_values(Tag, ("slug", "name"), new)
-        ids |= dict(Tag.objects.filter(slug__in=[slug for slug, _ in new]).values_list("slug", "id"))
+        ids |= dict(Tag.objects.filter(slug__among={slug for slug, _ in new}).values_list("slug", "id"))
     Article.tags.through.objects.filter(article__in=[article.pk for article in articles if article.story_id]).delete()
     links = ((article.pk, ids[tag.slug]) for article, tags in zip(articles, found, strict=True) for tag in tags)
     insert_values(Article.tags.through, ("article_id", "tag_id"), list(dict.fromkeys(links)))

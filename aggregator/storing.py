@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Q
 from django.utils import timezone
 
 from aggregator import arrivals, cards, publishers, tombstones
@@ -56,7 +57,8 @@ def _store_batch(batch: list[Arrival], source: Source | None) -> int:
             listed[(stored or offered).key] = arrival
         insert_rows(new)
         save_revised(revised)
-        tombstones.note_aliases(aliases)
+        if aliases:
+            tombstones.note_aliases(aliases)
         if source:
             _save_listings(source, listed, known.wordings)
     return len(new)
@@ -64,8 +66,10 @@ def _store_batch(batch: list[Arrival], source: Source | None) -> int:
 
 def _news_to_us(batch: list[Arrival], source: Source) -> list[Arrival]:
     """Drops what the source has said before, which is most of any poll, and what retention has removed."""
-    keys = [arrival.key for arrival in batch]
-    said = set(source.listings.filter(article__key__in=keys).values_list("article__key", "wording"))
+    keys = {arrival.key for arrival in batch}
+    said = set(
+        Listing.objects.filter(source=source.pk, article__key__among=keys).values_list("article__key", "wording")
+    )
     pruned = tombstones.among(keys)
     return [arrival for arrival in batch if (arrival.key, arrival.wording) not in said and arrival.key not in pruned]
 
@@ -81,20 +85,21 @@ class _Known:
     def __init__(self, offers: list[tuple[Arrival, Article]], source: Source | None) -> None:
         self.imported = source is None
         self.keys = {arrival.key for arrival, _ in offers}
-        self.by_key = Article.objects.in_bulk(self.keys, field_name="key")
-        self.by_guid: dict[str, Article] = {}
+        listings = Listing.objects.filter(source=source.pk) if source else Listing.objects.none()
+        guids = {arrival.guid for arrival, _ in offers if arrival.guid}
+        ids = dict(listings.filter(guid__among=guids).order_by("id").values_list("guid", "article"))
+        fingerprints = {offered.fingerprint for _, offered in offers if source}
+        wanted = Q(key__among=self.keys) | Q(fingerprint__among=fingerprints) | Q(id__among=set(ids.values()))
+        found = {article.pk: article for article in Article.objects.filter(wanted)}
+        self.by_key = {article.key: article for article in found.values()}
+        self.by_guid = {guid: found[pk] for guid, pk in ids.items()}
         self.by_words: dict[str, list[Article]] = defaultdict(list)
-        self.wordings: dict[int, str] = {}
-        if source is None:
-            return
-        strangers = [(arrival, offered) for arrival, offered in offers if arrival.key not in self.by_key]
-        guids = [arrival.guid for arrival, _ in strangers if arrival.guid]
-        for listing in source.listings.filter(guid__in=guids).select_related("article").order_by("id"):
-            self.by_guid[listing.guid] = listing.article
-        for article in Article.objects.filter(fingerprint__in=[offered.fingerprint for _, offered in strangers]):
-            self.by_words[article.fingerprint].append(article)
-        found = [*self.by_key.values(), *self.by_guid.values(), *(a for same in self.by_words.values() for a in same)]
-        self.wordings = dict(source.listings.filter(article__in=found).values_list("article", "wording"))
+        for article in found.values():
+            if article.fingerprint in fingerprints:
+                self.by_words[article.fingerprint].append(article)
+        self.wordings = (
+            dict(listings.filter(article__among=set(found)).values_list("article", "wording")) if found else {}
+        )
 
     def match(self, arrival: Arrival, offered: Article) -> Article | None:
         if stored := self.by_key.get(arrival.key):
@@ -110,7 +115,7 @@ class _Known:
 
 
 def _save_listings(source: Source, listed: dict[str, Arrival], before: dict[int, str]) -> None:
-    ids = dict(Article.objects.filter(key__in=listed).values_list("key", "id"))
+    ids = dict(Article.objects.filter(key__among=set(listed)).values_list("key", "id"))
     if again := before.keys() & ids.values():
         source.listings.filter(article__in=again).delete()
     rows = [(source.pk, ids[key], arrival.guid, arrival.wording) for key, arrival in listed.items()]

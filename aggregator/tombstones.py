@@ -25,7 +25,7 @@ def note_aliases(aliases: Mapping[str, int]) -> None:
 def among(listed_keys: Collection[str]) -> set[str]:
     """Those that were removed. Their tombstones start another year."""
     today = timezone.localdate()
-    found = dict(Pruned.objects.filter(key__in=listed_keys, alias_of=None).values_list("key", "listed"))
+    found = dict(Pruned.objects.filter(key__among=listed_keys, alias_of=None).values_list("key", "listed"))
     if stale := [key for key, listed in found.items() if listed < today]:
         Pruned.objects.filter(key__in=stale).update(listed=today)
     return set(found)
