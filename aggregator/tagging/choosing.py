@@ -57,7 +57,9 @@ def _weigh_unlisted(
         in_summary = sum(any(form is phrase for phrase in in_body) for form in forms)
         headlined = len(forms) > in_summary or all(word.lower() in headline for word in full.words)
         if weight := _weight(full, headlined, in_summary):
-            yield FoundTag.named(full.name), weight
+            tag = FoundTag.named(full.name)
+            # "San-Francisco" is a listed name after all.
+            yield (len(full.words) > 1 and known.listed(tag.slug)) or tag, weight
 
 
 def _merge_short_forms(phrases: Sequence[Phrase]) -> dict[Phrase, list[Phrase]]:

@@ -14,6 +14,8 @@ from aggregator.tagging.vocabulary import common_words, is_proper
 NAMES = Path(__file__).with_name("names.txt")
 # In the order in which they settle an ambiguous name.
 PLACES = ("india", "us", "world")
+# Only their capitals tell these names from everyday words.
+_ALSO_WORDS = frozenset(("US", "UP", "WHO", "SIR", "ICE", "SIT"))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +50,7 @@ def mentions(tokens: Sequence[str]) -> list[Mention]:
     found = []
     end = 0
     for start in [index for index, token in enumerate(tokens) if token in variants]:
-        if start < end:
+        if start < end or (tokens[start] in _ALSO_WORDS and _is_shouted(tokens, start)):
             continue
         for folded, meanings, only_alone in variants[tokens[start]]:
             stop = start + len(folded)
@@ -75,6 +77,32 @@ def _likeliest(meanings: Sequence[Name], clear: set[Name]) -> Name:
     return meanings[0]
 
 
+def listed(slug: str) -> FoundTag | None:
+    """The tag that has a variant with this slug, whatever its capitals and hyphens."""
+    return _tags_by_variant().get(slug)
+
+
+@cache
+def _tags_by_variant() -> dict[str, FoundTag]:
+    # Reversed, so that a variant's first meaning wins.
+    names = reversed(list(read_names(NAMES)))
+    return {FoundTag.named(spelling).slug: name.tag for spelling, name in names if name.tag}
+
+
+def _is_shouted(tokens: Sequence[str], place: int) -> bool:
+    """As in "WAKE UP" or "WHO KNEW THIS". One word after proves less: "US NAVY" is still American."""
+    before, after = tokens[max(place - 1, 0) : place], tokens[place + 1 : place + 3]
+    return any(map(_is_shouted_word, before)) or sum(map(_is_shouted_word, after)) == 2
+
+
+def _is_shouted_word(token: str) -> bool:
+    return len(token) > 1 and token.isupper() and token.lower() in common_words() and not _is_listed_word(token)
+
+
+def _is_listed_word(token: str) -> bool:
+    return any(len(variant.folded) == 1 for variant in _variants_by_first_token().get(token, ()))
+
+
 def _has_proper_neighbour(tokens: Sequence[str], start: int, stop: int, free_from: int) -> bool:
     before = tokens[max(start - 1, free_from) : start]
     after = [token for token in tokens[stop : stop + 1] if token not in _variants_by_first_token()]
@@ -98,8 +126,10 @@ def _variants_by_first_token() -> dict[str, list[Variant]]:
 
 
 def _casings(written: Sequence[str]) -> set[str]:
-    """Papers write SEBI as Sebi, but "Who" is not the WHO, nor "Sir" the SIR, nor "apple" Apple."""
+    """Papers write SEBI as Sebi, but "Who" is not the WHO, nor "Bob" BoB, nor "apple" Apple."""
     first = written[0]
+    if len(first) <= 3 and any(map(str.isupper, first[1:])):
+        return {first}
     ambiguous = len(written) == 1 and (len(first) < 3 or first.lower() in common_words())
     if first.isupper() and ambiguous:
         return {first}

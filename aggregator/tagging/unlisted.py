@@ -10,6 +10,10 @@ MAX_WORDS = 6
 _OPENS_SENTENCE = frozenset(".!?:;|\n\"'“‘–—•(।")
 _SMALL_IN_TITLES = frozenset(("the", "and", "for", "but", "nor", "off", "with", "from", "over", "into", "amid", "than"))
 
+_PARTICLES = frozenset(("de", "du", "da", "van", "von", "bin", "del"))
+# The first word of a sentence that follows a caption with no stop.
+_NEVER_LAST = frozenset(("The", "In", "This", "It"))
+
 
 class Phrase(NamedTuple):
     words: tuple[str, ...]
@@ -45,6 +49,8 @@ def phrases(tokens: Sequence[str], known: Sequence[Mention]) -> Iterator[Phrase]
 
 def _trim(run: Sequence[str]) -> tuple[str, ...]:
     """The run as other outlets would write it too, or nothing if it is no name."""
+    if len(run) > 1 and run[-1] in _NEVER_LAST:
+        run = run[:-1]
     # Single initials come and go, so they stay only beside a lone surname.
     spelt = [word for word in run if len(word) > 1 or word == "-"]
     words = spelt if len(spelt) != 1 else run
@@ -72,10 +78,10 @@ def _is_title_case(tokens: Sequence[str], capitals: Sequence[int]) -> bool:
 
 
 def _joins(left: str, link: str, right: str) -> bool:
-    """One name each: "Rolls-Royce" and "Tata Institute of Science". Two: "Kohli and Rohit"."""
+    """One name each: "Rolls-Royce", "Faf du Plessis", "Tata Institute of Science". Two: "Kohli and Rohit"."""
     if link == "and":
         return not (is_proper(left) or is_proper(right))
-    return link == "-" or (link in ("of", "for") and not is_proper(left))
+    return link == "-" or link in _PARTICLES or (link in ("of", "for") and not is_proper(left))
 
 
 def _runs(tokens: Sequence[str], indexes: Sequence[int]) -> Iterator[tuple[int, int]]:

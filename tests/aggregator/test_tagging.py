@@ -26,6 +26,8 @@ def names(title, text=""):
         ("mk-stalin", ["M.K. Stalin opens a bridge", "CM Stalin opens a bridge"]),
         ("jammu-and-kashmir", ["Snow in J&K", "Snow in Jammu & Kashmir"]),
         ("narendra-modi", ["PM Modi Opens A Bridge", "Prime Minister Narendra Modi opens a bridge"]),
+        ("ram-navami", ["Crowds at Ram Navami", "Crowds at Sri Rama Navami", "Banks shut on Ram Navmi"]),
+        ("eid", ["Prayers on Eid ul-Fitr", "Prayers on Eid-al-Fitr"]),
         ("cpi-m", ["CPI(M) names a candidate", "CPI (M) names a candidate"]),
     ],
 )
@@ -40,6 +42,9 @@ def test_variants_share_one_tag(slug, titles):
         "Live Updates: Minister Says Prices Will Rise On Monday",
         "Who will tell us what is up?",
         "TELL US WHO WON THE BIG PRIZE",
+        "WAKE UP people, they are lying to you",
+        "They will never TELL US the truth",
+        "And WHO KNEW THIS all along?",
         "Sir, an apple a day is not enough",
         "Fed Up With Queues, Shoppers Stay Home",
         "Read more at https://example.org/Delhi/RBI",
@@ -82,11 +87,27 @@ def test_links_inside_a_name_keep_it_whole():
         ("Nirav Modi loses his appeal", ["Nirav Modi"]),
         ("A century for Washington Sundar", ["Washington Sundar"]),
         ("Bank of America trims its forecast", ["Bank of America"]),
+        ("A prize for Bob Dylan", ["Bob Dylan"]),
+        ("A new role for Nia Sharma", ["Nia Sharma"]),
         ("Relief for SC students", ["Scheduled Castes"]),
     ],
 )
 def test_a_namesake_is_not_taken_for_the_famous_one(title, expected):
     assert names(title) == expected
+
+
+@pytest.mark.parametrize("title", ["US NAVY sends a ship", "NATO US envoy quits", "New US AI rules"])
+def test_other_capitals_do_not_hide_a_name(title):
+    assert "United States" in names(title)
+
+
+def test_a_hyphen_does_not_respell_a_listed_name():
+    assert names("Layoff at a San-Francisco firm", "The San-Francisco firm shrank.") == ["San Francisco"]
+
+
+def test_a_name_keeps_its_particle_and_loses_the_next_sentence():
+    assert names("A fifty for Faf du Plessis", "It was Faf du Plessis again.") == ["Faf du Plessis"]
+    assert names("Zorapet Lock is back", "Zorapet Lock The lock is small.") == ["Zorapet Lock"]
 
 
 def test_a_surname_is_not_tagged_beside_its_listed_owner():
