@@ -1,8 +1,6 @@
 """The append-only log of what editors did."""
 
-import csv
 import heapq
-import io
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -11,10 +9,10 @@ from django.db.models import Case, F, TextField, Value, When
 from django.db.models.functions import Concat
 
 from accounts.models import User
+from aggregator import spreadsheets
 from review.models import Correction, Verdict
 
 POST_TITLE = "Post on X, id "
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class Entry(NamedTuple):
@@ -53,21 +51,4 @@ def entries(limit: int | None = None) -> Iterator[Entry]:
 
 
 def as_csv(rows: Iterable[Entry]) -> Iterator[str]:
-    # Without the byte order mark, Excel does not read the file as UTF-8.
-    yield "\ufeff" + _line(Entry._fields)
-    yield from map(_line, rows)
-
-
-def _line(cells: Iterable[object]) -> str:
-    line = io.StringIO()
-    # Quoting every cell keeps it whole in a spreadsheet that splits on semicolons too.
-    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_cell, cells))
-    return line.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
-    if isinstance(value, str) and (value.lstrip().startswith(FORMULA_STARTS) or not value[:1].isprintable()):
-        return "'" + value
-    return value
+    return spreadsheets.as_csv(Entry._fields, rows)
