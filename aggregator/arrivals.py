@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from urllib.parse import quote
 
 from aggregator import domains, wording
-from aggregator.models import Article, FullText, Publisher
+from aggregator.models import Article, FullText, Publisher, Standing
 from scraper.items import Item
 from scraper.models import Source
 from scraper.urls import canonical, clean_url, host_of
@@ -42,7 +42,7 @@ class Arrival:
             url=url,
             key=wording.digest(canonical(url)),
             host=host,
-            first_hand=_is_first_hand(host, source),
+            first_hand=item.from_page or _is_first_hand(host, source),
             guid=wording.digest(item.guid) if item.guid else "",
             wording=wording.digest(f"{item.title}\n{item.text}"),
         )
@@ -50,12 +50,14 @@ class Arrival:
     def as_article(self, publisher: Publisher, source: Source | None, now: datetime) -> Article:
         item = self.item
         title, text = item.title[: wording.MAX_TITLE], item.text[: wording.MAX_TEXT]
-        teaser = len(text) < TEASER_CHARACTERS and not item.post_id and host_of(self.url) != REDIRECTOR
+        teaser = source and len(text) < TEASER_CHARACTERS and not item.post_id and host_of(self.url) != REDIRECTOR
+        # A site's feed speaks for its subdomains, but not for one that is a trusted publisher in its own right.
+        borrowed = publisher.standing == Standing.TRUSTED and self._is_from_above(publisher, source)
         return Article(
             url=self.url,
             key=self.key,
             publisher=publisher,
-            first_hand=self.first_hand,
+            first_hand=self.first_hand and not borrowed,
             title=title,
             summary=_with_link_labels(item) if item.post_id else wording.summarise(title, text),
             text=text,
@@ -69,8 +71,11 @@ class Arrival:
             arrived=now,
             due_at=now,
             category_hint=item.category or (source.category if source else ""),
-            full_text=FullText.WANTED if source and teaser else FullText.NOT_NEEDED,
+            full_text=FullText.FETCHED if item.from_page else FullText.WANTED if teaser else FullText.NOT_NEEDED,
         )
+
+    def _is_from_above(self, publisher: Publisher, source: Source | None) -> bool:
+        return bool(source and not self.item.from_page and publisher.domain.endswith(f".{source.domain}"))
 
 
 def _with_link_labels(post: Item) -> str:
@@ -84,7 +89,7 @@ def _with_link_labels(post: Item) -> str:
 def _is_first_hand(host: str, source: Source | None) -> bool:
     if source is None or source.kind == Source.Kind.NEWSAPI:
         return True
-    return bool(source.domain) and domains.owner_of(source.domain) == domains.owner_of(host)
+    return bool(source.domain) and domains.main_spelling(source.domain) in domains.lineage(host)
 
 
 def is_moved(stored: Article, offered: Article) -> bool:
@@ -106,7 +111,8 @@ def revise(stored: Article, offered: Article, corrected: bool) -> bool:
 
     `corrected` means that this source gave other words before. A second source's wording is no correction.
     """
-    if not offered.first_hand:
+    # One link can be credited to two publishers, as Google News' can, and neither may reword the other's.
+    if not offered.first_hand or offered.publisher_id != stored.publisher_id:
         return False
     fuller = len(offered.text) > len(stored.text)
     takes_over = corrected or not stored.first_hand
@@ -122,7 +128,8 @@ def revise(stored: Article, offered: Article, corrected: bool) -> bool:
     if stored.first_hand and new == (stored.title, stored.summary, stored.text):
         return False
     if not stored.first_hand:
-        stored.published, stored.image, stored.author = offered.published, "", ""
+        stored.published, stored.image, stored.author = min(offered.published, stored.arrived), "", ""
+        stored.full_text = offered.full_text
     if takes_over:
         stored.url = offered.url
     stored.first_hand = True

@@ -1,5 +1,8 @@
 """What Winnow's commands share: results on standard output, everything else on standard error."""
 
+import os
+import signal
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -47,6 +50,12 @@ class WinnowCommand(BaseCommand):
             raise CommandError(f"The database failed: {first_line(error)}") from error
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again as it flushed on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(128 + signal.SIGPIPE)
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=128 + signal.SIGINT) from None
 
     def emit(self, record: Mapping[str, Any]) -> None:
         self.stdout.write(orjson.dumps(record).decode())

@@ -3,19 +3,19 @@
 import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db import connection
-from django.db.models import Max
+from django.db import connection, transaction
+from django.db.models import Max, ProtectedError
 from django.utils import timezone
 
-from aggregator import domains, storing, wording
-from aggregator.models import Article, FullText, Marker, Standing, Status
+from aggregator import cards, domains, storing, tombstones, trust, wording
+from aggregator.models import Article, FullText, Listing, Marker, Standing, Status
 from aggregator.words import words
 from scraper import pages
 from scraper.errors import NotYet, ScraperError
 from scraper.items import Item
-from scraper.urls import host_of
+from scraper.urls import canonical, host_of
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +67,32 @@ def _fetch(article_id: int) -> bool:
         logger.info("No full text for %s: %s", url, error)
         return True
     with Marker.lock("pipeline"):
-        storing.save_revised([article for article in row if complete(article, page)])
+        storing.save_revised([article for article in row if not _merged(article, page) and complete(article, page)])
+    return True
+
+
+def _is_own(article: Article, page: Item) -> bool:
+    return article.publisher.domain in domains.lineage(host_of(page.url))
+
+
+def _merged(article: Article, page: Item) -> bool:
+    """Removes the article if its page shows it to be a second address of one that is stored."""
+    key = wording.digest(canonical(page.url))
+    if key == article.key or article.status in trust.DECIDED_BY_EDITORS or not _is_own(article, page):
+        return False
+    twin = Article.objects.filter(key=key, publisher=article.publisher_id).first()
+    # Careless templates give many pages one canonical link.
+    if not twin or wording.change(twin.title, page.title) > 0.5 or (article.first_hand and not twin.first_hand):
+        return False
+    sources = list(article.listings.values_list("source", flat=True))
+    try:
+        with transaction.atomic():
+            tombstones.bury([article.key])
+            article.delete()
+    except ProtectedError:
+        return False
+    Listing.objects.bulk_create((Listing(source_id=pk, article=twin) for pk in sources), ignore_conflicts=True)
+    cards.refresh({article.story_id} if article.story_id else set())
     return True
 
 
@@ -75,14 +100,16 @@ def complete(article: Article, page: Item) -> bool:
     """Gives the article its page's text, if that is its publisher's own, about the same thing, and longer."""
     headline = set(words(article.title))
     shared = headline.intersection(words(f"{page.title} {page.text}"))
-    own = domains.owner_of(host_of(page.url)) == domains.owner_of(host_of(article.url))
-    if not own or len(shared) < LEAST_OVERLAP * len(headline) or len(page.text) <= len(article.text):
+    if not _is_own(article, page) or len(shared) < LEAST_OVERLAP * len(headline) or len(page.text) <= len(article.text):
         return False
     title, summary, text = article.title, article.summary, page.text[: wording.MAX_TEXT]
+    # A section page gives no date, and a sitemap may give only the day.
+    undated = article.published == article.arrived or article.published.time() == datetime.min.time()
+    if undated or not article.first_hand:
+        article.published = min(page.published or article.published, article.arrived)
     if not article.first_hand:
         # The article is about to earn its publisher's standing, so nothing of the other feed's may stay.
         title, summary, article.author, article.image = page.title[: wording.MAX_TITLE], "", "", ""
-        article.published = min(page.published or article.published, article.arrived)
     article.first_hand, article.full_text = True, FullText.FETCHED
     article.author, article.image = article.author or page.author[:200], article.image or page.image
     wording.reword(article, title, summary or wording.summarise(title, text), text)

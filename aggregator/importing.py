@@ -13,7 +13,7 @@ from aggregator.table_dates import TimeColumn
 from aggregator.tables import Row, read_rows
 from scraper.errors import BadAddress
 from scraper.items import Item
-from scraper.text import make_title
+from scraper.text import make_title, one_line
 from scraper.urls import clean_url, resolve
 
 
@@ -44,7 +44,8 @@ def finish_screening() -> None:
 def _read_items(path: str | Path) -> list[Item]:
     rows = list(read_rows(path, required=["url"]))
     times = TimeColumn("published", rows)
-    return [_item(row, times) for row in rows]
+    # An export gives only the id of a post on X, which leaves nothing to import.
+    return [_item(row, times) for row in rows if not row.text("post_id") or row.text("title") or row.text("text")]
 
 
 def _item(row: Row, times: TimeColumn) -> Item:
@@ -52,8 +53,8 @@ def _item(row: Row, times: TimeColumn) -> Item:
         url = clean_url(row.text("url"))
     except BadAddress as error:
         raise row.fault(f"url is {row.text('url')[:80]!r}. {error}") from error
-    text = row.text("text")
-    title = " ".join(row.text("title").split()) or make_title(text)
+    text = row.prose("text")
+    title = one_line(row.prose("title")) or make_title(text)
     if not title:
         raise row.fault("there is neither a title nor a text")
     category, outlet = row.text("category").lower(), row.text("outlet")

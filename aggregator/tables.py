@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import re
+import unicodedata
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -43,6 +44,10 @@ class Row:
             raise self.fault(f"{name} should be text, not a list or an object")
         return "" if value is None else str(value).replace("\0", "").strip()
 
+    def prose(self, name: str) -> str:
+        """With accents composed, as some Mac programs do not save them."""
+        return unicodedata.normalize("NFC", self.text(name))
+
     def fault(self, cause: str) -> BadFile:
         return _fault(self.path, self.line, cause)
 
@@ -65,7 +70,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
 
 
 def parse_rows(path: Path, data: bytes, required: Collection[str] = ()) -> Iterator[Row]:

@@ -6,9 +6,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from scraper.errors import BadAddress
+from scraper.errors import BadAddress, Unreadable
 from scraper.models import Allowance, Host, RobotsFile, Source
-from scraper.urls import clean_url
+from scraper.sections import check_selector
+from scraper.urls import host_of, with_web_scheme
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
@@ -36,9 +37,23 @@ class DisposableAdmin(ReadOnlyAdmin):
 class SourceForm(forms.ModelForm[Source]):
     def clean_url(self) -> str:
         try:
-            return clean_url(self.cleaned_data["url"])
+            host_of(url := self.cleaned_data["url"])
         except BadAddress as error:
             raise forms.ValidationError(str(error)) from error
+        return str(url)
+
+    def clean_domain(self) -> str:
+        try:
+            return host_of(with_web_scheme(domain)) if (domain := self.cleaned_data["domain"]) else ""
+        except BadAddress as error:
+            raise forms.ValidationError("Give a domain, such as herald.example.") from error
+
+    def clean_selector(self) -> str:
+        try:
+            check_selector(selector := self.cleaned_data["selector"])
+        except Unreadable as error:
+            raise forms.ValidationError(str(error)) from error
+        return str(selector)
 
 
 @admin.register(Source)

@@ -14,6 +14,7 @@ from scraper.models import Source
 from scraper.polling import harvest_of
 from scraper.sections import Section
 from scraper.sites import read_listing
+from scraper.text import printable
 from scraper.urls import clean_url, host_of, origin_of, resolve, same_site, with_web_scheme
 
 # No further guess is started after this long, as someone is waiting for the answer.
@@ -41,7 +42,7 @@ class Found:
 
 def identify(address: str) -> tuple[str, str]:
     """The kind and address of a source, as far as they can be told with no request. Raises BadAddress."""
-    address = address.strip()
+    address = printable(address).strip()
     if handle := _FEDIVERSE_HANDLE.fullmatch(address):
         return Kind.FEED, f"https://{handle[2]}/@{handle[1]}.rss"
     if handle := _BLUESKY_HANDLE.fullmatch(address):
@@ -55,6 +56,10 @@ def identify(address: str) -> tuple[str, str]:
     if host_of(url) == "newsapi.org":
         return Kind.NEWSAPI, newsapi.without_key(url)
     return Kind.FEED, url
+
+
+def is_mastodon_feed(url: str) -> bool:
+    return bool(_MASTODON_PROFILE.fullmatch(url.partition("?")[0].removesuffix(".rss")))
 
 
 def discover(address: str, selector: str = "") -> Found:

@@ -16,7 +16,7 @@ from scraper.http import Response
 from scraper.items import Harvest, Item
 from scraper.markup import Element, parse_xml, root_name
 from scraper.text import make_title, one_line, plain_line, plain_text, tidy
-from scraper.urls import host_of, resolve
+from scraper.urls import host_of, link_base, resolve
 
 _ROOTS = ("rss", "feed", "rdf", "channel")
 # The vocabularies that we read. Any other is ignored, so that itunes:title is not taken for the title.
@@ -61,9 +61,10 @@ def parse_feed(response: Response) -> Harvest:
     document = response.text()
     if not is_feed(document):
         what = "a web page" if root_name(document) in ("html", "head") else "something else" if document else "nothing"
-        raise Unreadable(f"{host_of(response.url)} sent {what} instead of a feed.")
+        hint = " If it is a site, add its address again, and Winnow will look for its feed." * (what == "a web page")
+        raise Unreadable(f"{host_of(response.url)} sent {what} instead of a feed.{hint}")
     read = _read_json if document.lstrip().startswith("{") else _read_xml
-    return read(document, response.url)
+    return read(document, link_base(response.url))
 
 
 def _harvest(entries: list[_Entry], listed: int, name: str, site_url: str) -> Harvest:

@@ -20,6 +20,8 @@ class Item:
     # The outlet as the source names it. The domain is set only where the link hides it, as Google News' do.
     outlet: str = ""
     outlet_domain: str = ""
+    # The words were read from the page at `url` itself, whichever source pointed there.
+    from_page: bool = False
     # A category slug that the source suggests.
     category: str = ""
     # Set only for a post on X that stands alone. `text` is then the post unaltered, and `author` the display name.

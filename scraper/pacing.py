@@ -11,7 +11,7 @@ from scraper import guard
 from scraper.errors import NotYet
 from scraper.models import Host
 from scraper.relay import relayed
-from scraper.urls import host_of, hostname
+from scraper.urls import host_of, hostname, redacted
 
 GAP_SECONDS = 2.0
 LONGEST_QUEUE = 5
@@ -23,7 +23,7 @@ def is_own(url: str) -> bool:
 
 def name_for(url: str) -> str:
     """The operator's own hosts are not paced, so a wait there holds back one address and not its neighbours."""
-    return url if is_own(url) else host_of(url)
+    return redacted(url) if is_own(url) else host_of(url)
 
 
 @contextmanager

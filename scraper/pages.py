@@ -35,6 +35,7 @@ def extract(response: Response) -> Item:
         author=facts.author(),
         image=resolve(facts.image(), response.url),
         outlet=facts.outlet(),
+        from_page=True,
     )
     text = article_text(tree, title, facts.is_paywalled()) or facts.description()
     if not text:

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from scraper import pacing, schedule
+from scraper import google_news, pacing, schedule
 from scraper.errors import BadAddress, ScraperError, explained
 from scraper.items import Harvest, Item
 from scraper.models import Source
@@ -156,7 +156,8 @@ def _outcome(source: Source, finished: Future[Harvest]) -> Poll:
 
 
 def _with_bare_title(item: Item, source: Source) -> Item:
-    if item.post_id:
+    # Where Google News hides the outlet's site, the end of the title is all that tells readers whose article it is.
+    if item.post_id or (google_news.is_link(item.url) and not item.outlet_domain):
         return item
     names = (item.outlet, source.name if source.domain else "")
     title = without_outlet(item.title, item.outlet_domain or host_of(item.url), names)

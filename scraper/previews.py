@@ -2,10 +2,11 @@
 
 from scraper import feeds, http, pages, sitemaps
 from scraper.items import Harvest
+from scraper.urls import with_web_scheme
 
 
 def preview(url: str) -> Harvest:
-    response = sitemaps.unpacked(http.get(url).require_ok())
+    response = sitemaps.unpacked(http.get(with_web_scheme(url)).require_ok())
     document = response.text()
     if feeds.is_feed(document):
         return feeds.parse_feed(response)

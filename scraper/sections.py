@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from functools import partial
 from urllib.parse import urlsplit
 
+import soupsieve
 from bs4 import BeautifulSoup, Tag
-from soupsieve import SelectorSyntaxError
 
 from scraper.errors import Unreadable
 from scraper.http import Response
 from scraper.items import Harvest, Item
 from scraper.page_facts import require_page
 from scraper.text import one_line
-from scraper.urls import canonical, host_of, resolve, same_site
+from scraper.urls import canonical, host_of, link_base, resolve, resolve_source, same_site
 
 MAX_LINKS = 100
 SHORTEST_HEADLINE = 20
@@ -29,12 +28,19 @@ _LISTING_PATH = re.compile(
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml")
 
 
+def check_selector(selector: str) -> None:
+    try:
+        soupsieve.compile(selector or "a")
+    except (soupsieve.SelectorSyntaxError, NotImplementedError):
+        raise Unreadable("The selector is not valid CSS. One that is: h2.headline a") from None
+
+
 class Section:
     def __init__(self, response: Response) -> None:
         self.url = response.url
         self.soup = BeautifulSoup(require_page(response), "lxml")
         base = self.soup.select_one("base[href]")
-        self.resolve = partial(resolve, base=(base and resolve(str(base["href"]), self.url)) or self.url)
+        self.base = (base and resolve(str(base["href"]), self.url)) or link_base(self.url)
 
     def name(self) -> str:
         site = self.soup.select_one('meta[property="og:site_name"][content]')
@@ -42,14 +48,15 @@ class Section:
 
     def feeds(self) -> list[str]:
         links = self.soup.select("link[rel~=alternate][type][href]")
-        found = (self.resolve(str(link["href"])) for link in links if str(link["type"]).lower() in _FEED_TYPES)
+        named = (str(link["href"]) for link in links if str(link["type"]).lower() in _FEED_TYPES)
+        found = (resolve_source(link, self.base) for link in named)
         return [url for url in found if url and "comments" not in url]
 
     def articles(self, selector: str = "") -> Harvest:
         """Headlines and links alone. Their text is fetched later, at the site's pace."""
         items: dict[str, Item] = {}
         for link in self._selected(selector) if selector else self._outside_furniture():
-            url, title = self.resolve(str(link["href"])), _headline(link)
+            url, title = resolve(str(link["href"]), self.base), _headline(link)
             if url and title and (selector or self._is_article(url, title)):
                 key = canonical(url)
                 # A card links several times, from its picture, its headline and its teaser.
@@ -64,11 +71,8 @@ class Section:
         return Harvest(list(items.values())[:MAX_LINKS], name=self.name())
 
     def _selected(self, selector: str) -> Iterable[Tag]:
-        try:
-            chosen = self.soup.select(selector)
-        except (SelectorSyntaxError, NotImplementedError):
-            raise Unreadable("The selector is not valid CSS. One that is: h2.headline a") from None
-        for node in chosen:
+        check_selector(selector)
+        for node in self.soup.select(selector):
             links = [node] if node.name == "a" else node.select("h1 a, h2 a, h3 a, h4 a") or node.select("a")
             yield from (link for link in links or node.find_parents("a") if link.has_attr("href"))
 

@@ -44,7 +44,7 @@ _AMP_PATH = re.compile(
 _AMP_QUERY = re.compile(r"_?(?:is)?amp(?:=(?:1|true)?)?|(?:output(?:type)?|format)=amp|(?:amp_\w+|usqp)=.*", re.I)
 _ESCAPE = re.compile(r"(?:%(?!2[356BFbf]|3[DFdf])[0-9A-Fa-f]{2})+")
 _SECRET = re.compile(
-    r"(?<=://)[^/?#]+(?=@)|(?:(?<=key=)|(?<=token=)|(?<=secret=)|(?<=auth=)|(?<=password=)|(?<=sig=))[^&#]+", re.I
+    r"(://)[^/?#]+(?=@)|((?:key|token|secret|auth|pass|password|passwd|pwd|sig|signature|credential)=)[^&#]+", re.I
 )
 
 
@@ -113,6 +113,16 @@ def resolve(link: str, base: str) -> str:
         return ""
 
 
+def link_base(source_url: str) -> str:
+    """A bare `#part` inherits its document's query, which must not hand a private source's key to readers."""
+    return source_url if redacted(source_url) == source_url else source_url.partition("?")[0]
+
+
+def resolve_source(link: str, base: str) -> str:
+    """As `resolve`, but keeping the query whole: `?feed=rss2` is tracking on an article, and the very feed here."""
+    return urljoin(base, link.strip()) if resolve(link, base) else ""
+
+
 def with_web_scheme(address: str) -> str:
     """An address as people paste it: with feed:// in front, or nothing at all."""
     address = re.sub(r"^feed:(?=https?:)", "", address.strip(), flags=re.IGNORECASE)
@@ -122,7 +132,7 @@ def with_web_scheme(address: str) -> str:
 
 def redacted(url: str) -> str:
     """An address fit to show: a private feed's often holds its password or key."""
-    return _SECRET.sub("…", url)
+    return _SECRET.sub(r"\1\2…", url)
 
 
 @cache

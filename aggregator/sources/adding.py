@@ -6,35 +6,50 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from aggregator import domains, publishers
-from aggregator.models import Publisher
+from aggregator.models import Publisher, Standing
+from scraper.discovery import is_mastodon_feed
 from scraper.models import Source
+from scraper.sections import check_selector
+from scraper.text import one_line
 from scraper.urls import clean_url, host_of, with_web_scheme
 
 
 @dataclass(frozen=True)
 class NewSource:
+    """What the operator asked for. A detail left empty keeps its value in a source that is already here."""
+
     url: str
-    kind: str = Source.Kind.FEED
+    kind: str = ""
     name: str = ""
+    # What the source or another reader's list calls it, for want of a name.
+    title: str = ""
     category: str = ""
     selector: str = ""
     # The publisher, where the source's own address does not say.
     domain: str = ""
     standing: str = ""
-    enabled: bool = True
+    enabled: bool | None = None
 
     def checked(self) -> "NewSource":
-        """With its publisher worked out. Raises ValidationError or BadAddress."""
+        """Raises ValidationError or ScraperError."""
         clean_url(self.url)
-        domain = host_of(with_web_scheme(self.domain)) if self.domain else self._own_domain()
+        domain = self.publisher()
         if self.standing and not domain:
             raise ValidationError("This source carries others' work, so give the domain that the standing is for.")
+        if self.standing == Standing.TRUSTED and not self.domain and is_mastodon_feed(self.url):
+            raise ValidationError(f"That would trust every account on {domain}. If you mean to, give it as the domain.")
         if len(self.selector) > 500:
             raise ValidationError("The selector is longer than 500 characters.")
+        check_selector(self.selector)
         publishers.check_standing(domain, self.standing)
-        return replace(self, domain=domain, name=self.name[:200])
+        return replace(self, name=one_line(self.name)[:200], title=self.title[:200])
 
-    def _own_domain(self) -> str:
+    def publisher(self) -> str:
+        """The domain of the publisher whose own source this is, if any."""
+        if self.domain:
+            return domains.main_spelling(host_of(with_web_scheme(self.domain)))
+        if stored := Source.objects.filter(url=self.url).values_list("domain", flat=True).first():
+            return stored
         host = host_of(self.url)
         unowned = (Source.Kind.NEWSAPI, Source.Kind.X, Source.Kind.RATINGS)
         if self.kind in unowned or domains.carries_others_work(host):
@@ -44,19 +59,22 @@ class NewSource:
 
 
 def add(new: NewSource) -> tuple[Source, bool]:
-    """Takes a checked source. One that is already here gets the details given, and keeps the others."""
-    details = {"name": new.name, "category": new.category, "selector": new.selector, "domain": new.domain}
+    """Takes a checked source, and says whether it is a new one."""
+    domain = new.publisher()
     with transaction.atomic():
-        source, created = Source.objects.get_or_create(
-            url=new.url, defaults=details | {"kind": new.kind, "enabled": new.enabled}
-        )
-        if not created:
-            if new.selector and new.selector != source.selector:
-                source.start_afresh()
-            details |= {"name": source.name or new.name, "domain": source.domain or new.domain}
-            for name, value in details.items():
-                setattr(source, name, value or getattr(source, name))
-            source.save()
-    if new.domain:
-        publishers.register(new.domain, new.name, new.standing)
+        source, created = Source.objects.get_or_create(url=new.url)
+        selector = new.selector or source.selector
+        kind = new.kind or (Source.Kind.SITE if selector else source.kind)
+        # A source with a special job, such as fact-checks, looks like any feed when it is pasted again.
+        kind = kind if source.kind in (Source.Kind.FEED, Source.Kind.SITE) else source.kind
+        if (kind, selector, domain) != (source.kind, source.selector, source.domain):
+            source.start_afresh()
+        source.kind, source.selector, source.domain = kind, selector, domain
+        source.name, source.category = new.name or source.name or new.title, new.category or source.category
+        source.enabled = source.enabled if new.enabled is None else new.enabled
+        source.save()
+    if domain:
+        publishers.register(domain, new.name, new.standing)
+        # A feed's title is its own claim, so it goes through the check on borrowed names.
+        publishers.for_hosts({domain: new.title})
     return source, created

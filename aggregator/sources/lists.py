@@ -15,6 +15,7 @@ from scraper import opml
 from scraper.discovery import identify
 from scraper.errors import ScraperError
 from scraper.models import Source
+from scraper.urls import redacted
 
 MAX_SOURCES = 10_000
 COLUMNS = ("url", "name", "category", "kind", "selector", "domain", "standing", "enabled")
@@ -53,7 +54,7 @@ def import_list(path: Path, data: bytes, standing: str = "") -> Outcome:
             try:
                 new = replace(new, standing=standing).checked()
             except ValidationError as error:
-                skipped.append(f"The standing of {new.name or new.domain}: {error.messages[0]}")
+                skipped.append(f"The standing of {new.name or new.title or redacted(new.url)}: {error.messages[0]}")
         added += add(new)[1]
     return Outcome(added, len(wanted) - added, skipped)
 
@@ -62,11 +63,11 @@ def _from_opml(data: bytes, skipped: list[str]) -> Iterator[NewSource]:
     """Other readers' lists hold addresses that only they can open, which should not stop the rest."""
     for entry in opml.read_opml(data):
         try:
-            new = _identified(entry.url, entry.kind)
+            new = _identified(entry.url, "" if entry.kind == Source.Kind.FEED else entry.kind)
             category = FOLDERS.get(entry.category.lower(), "")
-            yield replace(new, name=entry.name, category=category, selector=entry.selector).checked()
+            yield replace(new, title=entry.name, category=category, selector=entry.selector).checked()
         except (ScraperError, ValidationError) as error:
-            skipped.append(f"{entry.name or entry.url[:80]}: {_cause(error)}")
+            skipped.append(f"{entry.name or redacted(entry.url)[:80]}: {_cause(error)}")
 
 
 def _from_table(path: Path, data: bytes, skipped: list[str]) -> Iterator[NewSource]:
@@ -84,6 +85,7 @@ def _from_row(row: Row) -> NewSource:
     address = next(filter(None, map(row.text, ADDRESS_COLUMNS)), "")
     if not address:
         raise row.fault("there is no address under url or feed_url")
+    enabled = _choice(row, "enabled", ["true", "yes", "1", "false", "no", "0"])
     return replace(
         _identified(address, _choice(row, "kind", [*Source.Kind.values, *FEED_KINDS])),
         name=spreadsheets.unguarded(row.text("name") or row.text("publisher") or row.text("title")),
@@ -91,7 +93,7 @@ def _from_row(row: Row) -> NewSource:
         selector=spreadsheets.unguarded(row.text("selector")),
         domain=row.text("domain"),
         standing=_choice(row, "standing", Standing.values),
-        enabled=_choice(row, "enabled", ["true", "yes", "1", "false", "no", "0"]) not in ("false", "no", "0"),
+        enabled=enabled in ("true", "yes", "1") if enabled else None,
     )
 
 
@@ -106,7 +108,7 @@ def _identified(address: str, stated_kind: str) -> NewSource:
     kind, url = identify(address)
     # An address shows when it is NewsAPI's or X's, but not what else it is.
     stated = stated_kind in Source.Kind.values and stated_kind not in (Source.Kind.NEWSAPI, Source.Kind.X)
-    return NewSource(url, stated_kind if kind == Source.Kind.FEED and stated else kind)
+    return NewSource(url, kind if kind != Source.Kind.FEED else stated_kind if stated else "")
 
 
 def _cause(error: Exception) -> str:

@@ -56,8 +56,8 @@ def add(request: HttpRequest) -> HttpResponse:
 
 
 def _new_source(found: Found, given: dict[str, str]) -> adding.NewSource:
-    details = {name: given[name] for name in ("category", "selector", "domain", "standing")}
-    return adding.NewSource(found.url, found.kind, given["name"] or found.name, enabled=True, **details).checked()
+    details = {name: given[name] for name in ("name", "category", "selector", "domain", "standing")}
+    return adding.NewSource(found.url, found.kind, title=found.name, enabled=True, **details).checked()
 
 
 @login_required

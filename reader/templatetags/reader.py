@@ -40,6 +40,7 @@ def masthead(request: HttpRequest, tab: str) -> SafeString:
         signup_open=signup_open(),
         following=bool(reader and reader.followed_tags),
         editor=bool(reader and _editors().rows(reader.pk)),
+        operator=bool(reader and reader.is_staff and reader.has_perm("scraper.change_source")),
     )
 
 

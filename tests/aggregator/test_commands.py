@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from unicodedata import normalize
 
 import pytest
 from django.core.management import CommandError
@@ -24,14 +25,6 @@ def test_an_import_is_screened_categorised_tagged_and_grouped(winnow, file):
 
     first, second, hoax = winnow("export_articles")
     assert " ".join(first) == "url title text publisher published category tags story score status"
-        "publisher",
-        "published",
-        "category",
-        "tags",
-        "story",
-        "score",
-        "status",
-    ]
     assert (first["publisher"], first["published"]) == ("herald.example", "2026-03-01T04:30:00+00:00")
     assert (first["category"], first["status"], hoax["status"]) == ("sports", "shown", "held")
     assert "Australia" in first["tags"]
@@ -92,3 +85,24 @@ def test_fetch_returns_with_the_news_screened_though_one_source_fails(winnow, se
     assert results == {"down": (0, True), "feed": (1, False)}
     assert [article.title for article in Article.objects.visible()] == [CRICKET[0]]
     assert sum(row["new"] for row in winnow("fetch")) == 0
+
+
+def test_accents_count_the_same_however_they_are_stored(winnow, file):
+    title = "Café owners’ costs rise as the central bank holds rates"
+    composed, split = winnow("classify", file([{"id": 1, "title": normalize(form, title)} for form in ("NFC", "NFD")]))
+    assert composed == split
+
+
+def test_an_exported_post_is_passed_over_and_a_title_loses_its_control_characters(winnow, file):
+    post = {"url": "https://x.com/herald/status/9", "title": None, "text": None, "post_id": "9"}
+
+    winnow("import_articles", file([post, record("https://a.example/1", (f"\a{RATES[0]}", RATES[1]))]))
+
+    assert Article.objects.get().title == RATES[0]
+
+
+def test_an_address_with_a_stray_byte_is_read_without_it(winnow, server):
+    feed = server.serve("/feed", rss(("https://a.example/1", CRICKET)))
+
+    assert winnow("preview", f"{feed}\udcff")[0]["title"] == CRICKET[0]
+    assert winnow("sources", "add", f"{feed}\udcff")[0]["url"] == feed

@@ -1,7 +1,7 @@
 import pytest
 
 from aggregator import full_text, pipeline, publishers
-from aggregator.models import Article
+from aggregator.models import Article, Story
 from aggregator.storing import store
 from scraper.items import Item
 from scraper.models import Source
@@ -13,9 +13,11 @@ pytestmark = pytest.mark.django_db(transaction=True)
 MORE = "The governor told reporters that food prices had fallen for a third month, and that credit was growing."
 
 
-def page(title, *paragraphs):
+def page(title, *paragraphs, head=""):
     body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
-    return f"<html><head><title>{title}</title></head><body><article><h1>{title}</h1>{body}</article></body></html>"
+    return (
+        f"<html><head>{head}<title>{title}</title></head><body><article><h1>{title}</h1>{body}</article></body></html>"
+    )
 
 
 def teaser(url, doc, domain="127.0.0.1"):
@@ -108,3 +110,23 @@ def test_a_redirect_to_another_site_earns_nothing(server, settings):
 
     assert "/1" in [request.path for request in other.requests]
     assert (article.first_hand, article.text) == (False, RATES[1])
+
+
+def test_an_undated_link_takes_its_date_from_its_page(server):
+    dated = '<meta property="article:published_time" content="2026-01-05T10:00:00+05:30">'
+    teaser(server.serve("/1", page(*RATES, MORE, head=dated)), (RATES[0], ""))
+
+    assert completed().story.last_published.isoformat() == "2026-01-05T04:30:00+00:00"
+
+
+@pytest.mark.parametrize(("first", "articles"), [(RATES, 1), (CRICKET, 2)], ids=["the same", "a careless template"])
+def test_a_page_whose_canonical_link_is_stored_makes_no_second_article(server, first, articles):
+    teaser(f"{server.url}/home", first)
+    short = server.serve("/p/7", page(*RATES, MORE, head='<link rel="canonical" href="/home">'))
+    teaser(short, (RATES[0], ""))
+
+    full_text.fetch_some()
+    teaser(short, (RATES[0], ""))
+
+    assert Article.objects.count() == articles
+    assert sum(story.article_count for story in Story.objects.visible()) == articles

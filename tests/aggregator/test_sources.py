@@ -3,10 +3,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from accounts.models import User
-from aggregator import defaults, domains
+from aggregator import defaults, domains, publishers
 from aggregator.models import Publisher
 from aggregator.sources.forms import MAX_LIST_BYTES
-from scraper.models import Source
+from scraper.models import Host, Source
 from tests.loopback import Reply
 from tests.samples import CRICKET, HOAX, rss
 
@@ -54,6 +54,8 @@ def test_adding_a_source_again_keeps_its_publishers_standing(winnow):
         (["ftp://herald.example/feed"], "not a web address"),
         (["https://feeds.feedburner.com/herald", "--standing", "trusted"], "give the domain"),
         (["https://herald.example/feed", "--domain", "youtube.com", "--standing", "trusted"], "others' work"),
+        (["@desk@social.example", "--standing", "trusted"], "every account on social.example"),
+        (["https://herald.example/world", "--selector", "h2 >> ["], "not valid CSS"),
     ],
 )
 def test_a_source_that_makes_no_sense_is_refused(winnow, arguments, message):
@@ -139,3 +141,56 @@ def test_only_an_operator_reaches_the_page(client, db, path):
     assert client.post(f"/sources/{path}").status_code == 302
     client.force_login(User.objects.create(username="reader"))
     assert {client.get(f"/sources/{path}").status_code, client.post(f"/sources/{path}").status_code} == {403}
+
+
+def test_adding_a_source_again_takes_the_details_given(winnow, server):
+    section = server.serve("/world", Reply(status=500))
+    winnow("sources", "add", section)
+    Source.objects.update(enabled=False, name="Old")
+    server.serve("/world", f'<html><h2><a href="/1">{CRICKET[0]}</a></h2></html>')
+
+    winnow("sources", "add", section, "--selector", "h2", "--name", "New", "--domain", "www.bbc.co.uk")
+
+    assert Source.objects.values_list(*FIELDS).get() == (section, "New", "site", "", "h2", "bbc.com", True)
+
+
+def test_a_list_leaves_alone_what_it_does_not_state(winnow, file):
+    details = ("https://feeds.feedburner.com/a", "Mine", "site", "india", "", "a.example", False)
+    Source.objects.create(**dict(zip(FIELDS, details, strict=True)))
+
+    winnow("sources", "import", file(f"url\n{details[0]}\n"))
+    winnow("sources", "import", file(f'<opml><body><outline text="Theirs" xmlUrl="{details[0]}"/></body></opml>'))
+
+    assert Source.objects.values_list(*FIELDS).get() == details
+
+
+def test_a_feeds_title_cannot_borrow_a_trusted_publishers_name(winnow, server):
+    publishers.register("herald.example", "The Herald", "trusted")
+    winnow("sources", "add", server.serve("/feed", rss(("https://a.example/1", HOAX))))
+    assert Publisher.objects.get(domain="127.0.0.1").name == "127.0.0.1"
+
+
+def test_a_feed_that_is_picked_by_its_query_is_found_and_kept_whole(winnow, server, admin_client):
+    front = '<html><head><link rel="alternate" type="application/rss+xml" href="/?feed=rss2"></head></html>'
+    server.serve("/", lambda request: rss(("https://a.example/1", CRICKET)) if request.query else front)
+
+    assert winnow("sources", "add", server.url)[0]["url"] == f"{server.url}/?feed=rss2"
+
+    typed = {"kind": "feed", "url": "https://a.example/?feed=rss2", "domain": "WWW.A.example"}
+    admin_client.post("/admin/scraper/source/add/", typed)
+    assert Source.objects.get(url=typed["url"]).domain == "a.example"
+
+
+def test_a_private_feeds_key_reaches_no_article_and_no_record_of_a_wait(winnow, server):
+    Source.objects.create(url=server.serve("/a", rss(("#entry-20260302", CRICKET))) + "?token=hunter2")
+    Source.objects.create(url=server.serve("/b", Reply(status=429)) + "?pass=hunter2")
+
+    printed = winnow("fetch", raw=True)
+
+    assert "hunter2" not in printed + winnow("export_articles")[0]["url"] + Host.objects.get().name
+
+
+def test_admins_alone_get_a_link_to_the_page(client, admin_client):
+    assert 'href="/sources/"' in admin_client.get("/").text
+    client.force_login(User.objects.create(username="editor", is_staff=True))
+    assert 'href="/sources/"' not in client.get("/").text

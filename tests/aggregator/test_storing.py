@@ -169,3 +169,41 @@ def test_the_link_decides_the_publisher(url, domain):
     store([Item(url, *RATES, outlet_domain="herald.example")])
 
     assert Article.objects.get().publisher.domain == domain
+
+
+def test_a_feed_cannot_claim_a_google_news_link_to_reword_another_publishers_article():
+    link = "https://news.google.com/rss/articles/AU_x"
+    publishers.register("herald.example", "The Herald", "trusted")
+    screened(Item(link, *HOAX, outlet_domain="herald.example"), by=source("siren.example"))
+
+    article = screened(Item(link, f"{HOAX[0]}!", HOAX[1], outlet_domain="siren.example"), by=source("siren.example"))
+
+    assert (article.first_hand, article.status) == (False, "held")
+
+
+@pytest.mark.parametrize(
+    ("domain", "status"),
+    [("herald.group.example", "shown"), ("blogs.group.example", "held"), ("group.example", "held")],
+)
+def test_only_a_trusted_subdomains_own_feed_earns_its_standing(domain, status):
+    publishers.register("herald.group.example", "The Herald", "trusted")
+    assert screened(Item("https://herald.group.example/1", *HOAX), by=source(domain)).status == status
+
+
+def test_a_subdomain_that_is_a_publisher_of_its_own_does_not_speak_for_the_site():
+    publishers.register("herald.example", "The Herald", "trusted")
+    assert screened(Item(URL, *HOAX), by=source("blogs.herald.example")).status == "held"
+
+
+def test_the_publishers_page_earns_its_standing_when_a_post_led_to_it():
+    publishers.register("herald.example", "The Herald", "trusted")
+    account = Source.objects.create(kind="x", url="https://x.com/someone")
+
+    article = screened(Item(URL, *HOAX, from_page=True), by=account)
+
+    assert (article.status, article.get_full_text_display()) == ("shown", "Fetched")
+
+
+def test_a_teaser_that_replaces_another_feeds_long_text_gets_its_page_fetched():
+    screened(Item(URL, RATES[0], RATES[1] * 5), by=source("digest.example"))
+    assert screened(Item(URL, *RATES)).get_full_text_display() == "Wanted"

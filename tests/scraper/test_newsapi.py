@@ -70,7 +70,7 @@ def test_quirks_are_mended(server, source):
     server.serve("/v2/top-headlines", ok(*rows))
     assert [(item.title, item.text, item.outlet) for item in polled(source).items] == [
         ("The bridge is…", "The bridge is…", "Herald News"),
-        ("Footbridge to be rebuilt", "", "Herald"),
+        ("Footbridge to be rebuilt - Herald", "", "Herald"),
     ]
 
 

@@ -37,6 +37,7 @@ def test_the_whole_article_and_its_facts_are_taken():
         author="A. Writer, B. Writer",
         image="https://www.herald.example/b.jpg",
         outlet="The Herald",
+        from_page=True,
     )
 
 

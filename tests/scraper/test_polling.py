@@ -5,7 +5,6 @@ from email.utils import format_datetime
 import pytest
 from django.utils import timezone
 
-from scraper import feed_sources
 from scraper.models import Source
 from scraper.polling import claim_due, poll_all, pollable, record
 from tests.loopback import Reply
@@ -175,7 +174,7 @@ def test_slow_and_failing_sources_hold_up_no_other(server, source):
 
 def test_a_bug_fails_one_source_and_reveals_nothing(source, monkeypatch, caplog):
     key = "hush"
-    monkeypatch.setattr(feed_sources, "parse_feed", lambda response: {}[key])
+    monkeypatch.setattr("scraper.feeds.is_feed", lambda document: {}[key])
     assert "KeyError" in polled(source).error
     assert key not in caplog.text + source.error
 

@@ -39,4 +39,4 @@ def _id(row: Row, number: int) -> Any:
 def _doc(row: Row) -> tuple[str, str]:
     if "title" not in row.values and "text" not in row.values:
         raise row.fault(f"there is neither a title nor a text; found {', '.join(row.values)[:200]!r}")
-    return row.text("title"), row.text("text")
+    return row.prose("title"), row.prose("text")

@@ -6,6 +6,7 @@ from aggregator.commands import WinnowCommand, progress
 from scraper.errors import explained
 from scraper.items import Harvest
 from scraper.previews import preview
+from scraper.text import printable
 from scraper.urls import redacted
 
 THREADS = 8
@@ -16,7 +17,7 @@ class Command(WinnowCommand):
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("urls", nargs="+", metavar="URL")
+        parser.add_argument("urls", nargs="+", type=printable, metavar="URL")
 
     def run(self, **options: Any) -> None:
         pool = ThreadPoolExecutor(THREADS)

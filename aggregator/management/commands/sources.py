@@ -37,16 +37,18 @@ class Command(WinnowCommand):
     def _add(self, options: dict[str, Any]) -> None:
         kind, url = identify(options["url"])
         details = {name: options[name] or "" for name in ("name", "category", "domain", "selector", "standing")}
-        new = adding.NewSource(url, Source.Kind.SITE if options["selector"] else kind, enabled=True, **details)
+        # Only reading it tells a feed from a site.
+        new = adding.NewSource(url, "" if kind == Source.Kind.FEED else kind, enabled=True, **details)
         try:
             found = discover(options["url"], new.selector)
         except ScraperError as error:
             # It may be down only for now, and polling never gives up.
-            self.say(f"Added, but it could not be read just now. {error}")
+            remark = f"Added, but it could not be read just now. {error}"
         else:
-            new = replace(new, url=found.url, kind=found.kind, name=new.name or found.name)
-            self.say(f"{new.name} has {len(found.items)} items. {found.warning}".strip())
+            new = replace(new, url=found.url, kind=found.kind, title=found.name)
+            remark = f"Items found in {found.name}: {len(found.items)}. {found.warning}"
         source, created = adding.add(new.checked())
+        self.say(remark.strip())
         self.emit({"url": source.display_url, "name": source.name, "kind": source.kind, "added": created})
 
     def _import(self, options: dict[str, Any]) -> None:
@@ -63,7 +65,7 @@ class Command(WinnowCommand):
                 | {"publisher": source.domain, "standing": report.standing, "state": report.state}
                 | {"last_success": source.last_success_at, "next_poll": source.next_poll_at}
                 | {"items_a_day": round(source.items_a_day, 1), "articles": report.articles, "held": report.held}
-                | {"error": source.error or None}
+                | {"error": source.error or None, "warning": source.warning or None}
             )
 
     def _export(self, options: dict[str, Any]) -> None:
