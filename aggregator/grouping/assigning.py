@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from django.db import connection
 
+from aggregator.batches import batched
 from aggregator.grouping import model as models
 from aggregator.grouping.clustering import batches, cluster
 from aggregator.grouping.editing import absorb
@@ -16,6 +17,7 @@ from aggregator.models import Article, Story, StoryProfile
 
 # Bounds the time and memory of one batch. A fuller window is narrowed to the stories nearest in time.
 MOST_STORIES = 10_000
+REBUILT_AT_ONCE = 200
 
 
 def assign_stories(articles: Sequence[Article], tag_slugs: Sequence[Sequence[str]]) -> set[int]:
@@ -52,7 +54,7 @@ def _place(arrivals: Profiles, model: Model) -> tuple[list[int], dict[int, int]]
         members[group].append(known_ids[row])
     created = iter(_create_stories(members.count([])))
     story_ids = [min(stories) if stories else next(created) for stories in members]
-    merged = {}
+    merged: dict[int, int] = {}
     for survivor, stories in zip(story_ids, members, strict=True):
         if others := [story for story in stories if story != survivor]:
             absorb(survivor, others)
@@ -62,18 +64,31 @@ def _place(arrivals: Profiles, model: Model) -> tuple[list[int], dict[int, int]]
 
 
 def _create_stories(count: int) -> list[int]:
-    return [story.pk for story in Story.objects.bulk_create(Story() for _ in range(count))]
+    """Has the database copy one blank row: `bulk_create` would take a quarter of the time of grouping."""
+    if count < 2:
+        return [Story.objects.create().pk for _ in range(count)]
+    blank, table = Story.objects.create().pk, Story._meta.db_table
+    columns = ", ".join(connection.ops.quote_name(str(f.column)) for f in Story._meta.concrete_fields[1:])
+    copies = ", ".join(["(1)"] * (count - 1))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {table}, (VALUES {copies}) AS copies"
+            " WHERE id = %s RETURNING id",
+            [blank],
+        )
+        return [blank, *sorted(pk for (pk,) in cursor.fetchall())]
 
 
 def _read_window(first: int, last: int, model: Model) -> tuple[list[int], Profiles]:
     stored = StoryProfile.objects.values_list("story", "packed", "moment", "pinned", "written_by")
-    rows = list(stored.filter(moment__range=(first - WINDOW, last)).order_by("-moment")[:MOST_STORIES])
-    rows += stored.filter(moment__range=(last + 1, last + WINDOW)).order_by("moment")[: MOST_STORIES // 2]
+    rows = list(stored.filter(moment__range=(first - WINDOW, last)).order_by("-moment", "-story_id")[:MOST_STORIES])
+    rows += stored.filter(moment__range=(last + 1, last + WINDOW)).order_by("moment", "story_id")[: MOST_STORIES // 2]
     if stale := {row[0]: row[3] for row in rows if row[4] != model.name}:
-        _rebuild(stale, model)
+        for some in batched(list(stale.items()), REBUILT_AT_ONCE):
+            _rebuild(dict(some), model)
         return _read_window(first, last, model)
-    story_ids, packed, moments, pinned = ([row[column] for row in rows] for column in range(4))
-    return story_ids, Profiles.unpack(packed, moments, pinned)  # type: ignore[arg-type, return-value]
+    story_ids, packed, moments, pinned, _ = zip(*rows, strict=True) if rows else [()] * 5
+    return list(story_ids), Profiles.unpack(packed, moments, pinned)
 
 
 def _rebuild(pinned: dict[int, bool], model: Model) -> None:

@@ -117,7 +117,7 @@ def profile(reports: Sequence[Report], lexicon: Lexicon) -> Profiles:
     sizes = np.array([[len(part) for part in three] for three in parts], int).reshape(-1, 3)
     places: dict[str, int] = {}
     tokens = [places.setdefault(token, len(places)) for token in chain.from_iterable(chain.from_iterable(parts))]
-    emphasis = np.repeat(np.tile(np.float32([HEADLINE_WEIGHT, 1, TAG_WEIGHT]), len(parts)), sizes.ravel())
+    emphasis = np.repeat(np.tile(np.array([HEADLINE_WEIGHT, 1, TAG_WEIGHT], np.float32), len(parts)), sizes.ravel())
     counts = _rows(emphasis, np.array(tokens, np.int32), sizes.sum(axis=1), len(places))
     counts.sum_duplicates()
     counts.data = np.log1p(counts.data)
@@ -166,8 +166,8 @@ def _look_up(tokens: Sequence[str], lexicon: Lexicon) -> tuple[Array, Array, Arr
     rarity = lexicon.rarity[rows].astype(np.float32)
     vectors = lexicon.vectors[rows] * lexicon.scales[rows, None]
     # A word that the lexicon lacks is most often a name. It gets a meaning that is like no other word's.
-    unknown = np.flatnonzero(rows < 0)
-    hashes = np.array([crc32(tokens[place].encode()) for place in unknown], int)
+    unknown = np.flatnonzero(rows < 0).tolist()
+    hashes = np.array([crc32(tokens[place].encode()) for place in unknown], np.int64)
     rarity[unknown] = [1 if tokens[place] in HINDI_PARTICLES else UNKNOWN_RARITY for place in unknown]
     strength = rarity[unknown] / UNKNOWN_RARITY * [tokens[place][0] != "#" for place in unknown]
     vectors[unknown] = _signs()[hashes % 1024] * _signs()[hashes // 1024 % 1024] * strength[:, None] / DIMENSIONS**0.5
@@ -177,15 +177,15 @@ def _look_up(tokens: Sequence[str], lexicon: Lexicon) -> tuple[Array, Array, Arr
 
 def kind_of(token: str, lexicon: Lexicon) -> int:
     """A tag is of the kind of its last word. Codes such as Q3 are not names, nor words in other scripts."""
-    word = token.lstrip("#").rpartition("-")[2]
-    if word[:1].isdigit():
-        return NUMBER
+    word = token[1:].rpartition("-")[2] if token[0] == "#" else token
+    if not word.isalpha():
+        return NUMBER if word[:1].isdigit() else WORD
     row = lexicon.rows.get(word)
-    return NAME if word.isascii() and word.isalpha() and (row is None or lexicon.is_name[row]) else WORD
+    return NAME if word.isascii() and (row is None or lexicon.is_name[row]) else WORD
 
 
 @cache
 def _signs() -> Array:
     """RandomState, unlike the newer generators, promises the same numbers in every release."""
-    signs: Array = np.random.RandomState(0).choice(np.int8([-1, 1]), (1024, DIMENSIONS))
+    signs: Array = np.random.RandomState(0).choice(np.array([-1, 1], np.int8), (1024, DIMENSIONS))
     return signs

@@ -2,9 +2,9 @@
 
 _TEAMS = """
 afghanistan afg|argentina|australia aus aussies|bangladesh ban|belgium|brazil|canada|china|croatia|england eng|france
-germany|india ind|ireland ire|italy|japan|korea|malaysia|mexico|morocco|namibia|nepal|netherlands ned|new-zealand nz kiwis
-oman|pakistan pak|portugal|scotland sco|south-africa sa proteas|spain|sri-lanka sl|uae|usa|wales|west-indies wi windies
-zimbabwe zim
+germany|india ind|ireland ire|italy|japan|korea|malaysia|mexico|morocco|namibia|nepal|netherlands ned
+new-zealand nz kiwis|oman|pakistan pak|portugal|scotland sco|south-africa sa proteas|spain|sri-lanka sl|uae|usa|wales
+west-indies wi windies|zimbabwe zim
 csk super-kings|dc delhi-capitals|gt gujarat-titans|kkr knight-riders|lsg super-giants|mi mumbai-indians
 pbks punjab-kings|rcb royal-challengers|rr rajasthan-royals|srh sunrisers
 arsenal|aston-villa|bournemouth|brentford|brighton|burnley|chelsea|crystal-palace|everton|fulham|leeds|leicester

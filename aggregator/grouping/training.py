@@ -66,7 +66,7 @@ def deal(events: Sequence[Event], lexicon: Lexicon, forms: Sequence[str]) -> Ite
         for _ in range(EVENTS_PER_SETTING // full_size):
             nearest = np.argsort(-subjects @ random.choice(subjects))[: max(size, len(events) // 8)]
             chosen = {*random.permutation(nearest)[: size // 2], *random.permutation(len(events))[: size // 2]}
-            covers = [list(_cover(events[number], form, random)) for number in sorted(chosen)]
+            covers = [list(_cover(events[int(number)], form, random)) for number in sorted(chosen)]
             imitated = [cover[0] for cover in covers if random.random() < SHARE_WITH_LOOK_ALIKE]
             covers += filter(None, (_look_alike(report, names, lexicon, random) for report in imitated))
             numbers = np.repeat(np.arange(len(covers)), [len(cover) for cover in covers])
@@ -79,7 +79,7 @@ def _look_alike(report: Report, names: Sequence[str], lexicon: Lexicon, random: 
     swaps = {word: str(random.integers(100)) for word in title + text if word.isdigit()}
     for word in title + text:
         if kind_of(word, lexicon) == NAME:
-            swaps[word] = names[random.integers(len(names))]
+            swaps[word] = names[int(random.integers(len(names)))]
     if not (named := [word for word in title if word.isalpha() and word in swaps]):
         return []
     if random.random() < 0.5:
@@ -94,7 +94,7 @@ def _cover(event: Event, form: str, random: np.random.Generator) -> Iterator[Rep
     reports = list(event[: 1 if random.random() < SHARE_REPORTED_ONCE else None])
     if form == "flood" and len(reports) > 1:
         count = int(MOST_IN_FLOOD ** random.random())
-        reports += [_excerpt(event[random.integers(len(event))], random) for _ in range(count)]
+        reports += [_excerpt(event[int(random.integers(len(event)))], random) for _ in range(count)]
     for report in reports:
         if not (form == "full" or (form == "mixed" and random.random() < 0.5)):
             report = report._replace(text="", tags=[tag for tag in report.tags if _named(tag, report.title)])

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -17,6 +18,7 @@ from aggregator.grouping.profiles import TERMS_KEPT, Profiles, Report, profile
 from aggregator.models import Article, Marker, Story, StoryProfile
 from aggregator.tagging import find_tags
 from tests.factories import make_article
+from tests.installations import Installation
 
 pytestmark = pytest.mark.django_db
 
@@ -154,6 +156,10 @@ def test_an_article_screened_again_keeps_its_story():
     assert assign_stories([ferry], [[]]) == {ferry.story_id} != {rates.story_id}
 
 
+def test_an_empty_batch_touches_nothing():
+    assert assign_stories([], []) == set()
+
+
 def test_a_rolled_back_batch_leaves_no_trace():
     with transaction.atomic():
         arrive(FERRY[0])
@@ -218,7 +224,7 @@ def test_queries_do_not_grow_with_the_batch():
             assign_stories(articles, [[]] * len(articles))
         return len(captured)
 
-    assert queries(FERRY[:1], 0) == queries([*FERRY, *RATES, "Council opens a library"] * 5, 30)
+    assert queries([FERRY[0], RATES[0]], 0) == queries([*FERRY, *RATES, "Council opens a library"] * 5, 30)
 
 
 def test_a_stored_profile_has_a_bounded_size():
@@ -236,6 +242,21 @@ def test_any_text_gets_a_story(texts):
     rows, groups = cluster(stored + profiles, len(texts), current())
     assert rows[-len(texts) :].tolist() == list(range(len(texts), 2 * len(texts)))
     assert len(groups) == len(rows)
+
+
+def test_two_processes_at_once_make_one_story_of_each_event(tmp_path):
+    with Installation(tmp_path) as winnow:
+        winnow.run("migrate")
+        for number, titles in enumerate(zip(FERRY, RATES, strict=False)):
+            rows = [
+                {"url": f"https://paper{number}.example/{n}", "title": title, "published": MORNING.isoformat()}
+                for n, title in enumerate(titles)
+            ]
+            (tmp_path / f"{number}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+            winnow.start("import_articles", f"{number}.jsonl")
+        assert [process.wait() for process in winnow.processes] == [0, 0], winnow.log
+        story = {row["title"]: row["story"] for row in winnow.rows("export_articles")}
+    assert story[FERRY[0]] == story[FERRY[1]] != story[RATES[0]] == story[RATES[1]]
 
 
 def test_writing_cards_and_editing_load_no_numerical_library():
