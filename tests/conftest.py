@@ -22,7 +22,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 def uses_database(item):
-    return item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames)
+    """The browser's tests are left out too: they are slow, and other tests reach the same views."""
+    fixtures = set(item.fixturenames)
+    return "browser" not in fixtures and (item.get_closest_marker("django_db") or fixtures & {"db", "transactional_db"})
 
 
 @pytest.fixture(scope="session")

@@ -5,29 +5,60 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+import psycopg
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
 PATIENCE = 120
 
 
 class Installation:
-    def __init__(self, folder, **environment):
-        self.folder = folder
-        self.environment = os.environ | {"WINNOW_DATA_DIR": str(folder / "data")} | environment
-        del self.environment["DJANGO_SETTINGS_MODULE"]
+    """As a context, it ends whatever `start` has left running."""
+
+    def __init__(self, folder, program=(sys.executable, MANAGE), **environment):
+        folder.mkdir(exist_ok=True)
+        self.folder, self.data, self.program, self.processes = folder, folder / "data", program, []
+        own = {"WINNOW_DATA_DIR": str(self.data), "DJANGO_SETTINGS_MODULE": "winnow.settings"}
+        self.environment = os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""} | environment
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for process in self.processes:
+            process.kill()
+            process.wait()
 
     def command(self, *arguments):
-        return [sys.executable, str(MANAGE), *map(str, arguments)]
+        return list(map(str, (*self.program, *arguments)))
+
+    def start(self, *arguments, **environment):
+        """What it writes goes to `log`."""
+        with (self.folder / "log").open("a") as log:
+            options = {"env": self.environment | environment, "cwd": self.folder, "stdout": log, "stderr": log}
+            self.processes.append(subprocess.Popen(self.command(*arguments), **options))
+        return self.processes[-1]
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def sql(self, statement):
+        url = self.environment["DATABASE_URL"]
+        connection = psycopg.connect(url) if url else sqlite3.connect(self.data / "winnow.sqlite3", timeout=30)
+        with closing(connection), connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def run(self, *arguments, check=True, **environment):
-        done = subprocess.run(
-            self.command(*arguments), env=self.environment | environment, capture_output=True, text=True, timeout=300
-        )
+        options = {"env": self.environment | environment, "cwd": self.folder, "timeout": 300}
+        done = subprocess.run(self.command(*arguments), capture_output=True, text=True, **options)
         assert not (check and done.returncode), done.stderr
         return done
 
@@ -38,7 +69,7 @@ class Installation:
     def up(self):
         """Yields the process, with the site's address as its `url`."""
         with subprocess.Popen(
-            self.command("up", "--port", 0), env=self.environment, stdout=subprocess.PIPE, text=True
+            self.command("up", "--port", 0), env=self.environment, cwd=self.folder, stdout=subprocess.PIPE, text=True
         ) as process:
             try:
                 process.url = re.search(r"http://\S+(?=/ )", process.stdout.readline())[0]

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 # Work in hand is safe in the database, so a stop need not wait for it.
 STOP_SECONDS = 3
-# A process that dies this soon after its start, this many times running, will not get better.
+# A process that gives up this soon after its start, this many times running, will not get better.
 SHORT_LIFE_SECONDS = 10
 SHORT_LIVES = 3
 
@@ -55,7 +55,9 @@ class Child:
     def revive(self, say: Callable[[str], None]) -> None:
         if self.process.poll() is None:
             return
-        self.short_lives = self.short_lives + 1 if time.monotonic() - self.started < SHORT_LIFE_SECONDS else 0
+        # One that a signal ended may have met an item that kills it, and the pipeline is setting that item aside.
+        gave_up = self.process.returncode >= 0 and time.monotonic() - self.started < SHORT_LIFE_SECONDS
+        self.short_lives = self.short_lives + 1 if gave_up else 0
         if self.short_lives >= SHORT_LIVES:
             raise LaunchError(f"The {self.name} keeps stopping; its messages are above.")
         say(f"The {self.name} stopped (exit status {self.process.returncode}); starting it again.")
@@ -109,11 +111,11 @@ def join(attached: bool) -> None:
         _end_with_launcher()
     else:
         installation.prepare()
-        _compare_keys()
+        compare_keys()
         connection.close()
 
 
-def _compare_keys() -> None:
+def compare_keys() -> None:
     """A host with a key of its own would sign readers out at random, and nothing would say why."""
     mark = f"key:{salted_hmac('winnow.launcher', '').hexdigest()}"
     if Marker.objects.filter(name__startswith="key:").exclude(name=mark).delete()[0]:

@@ -32,7 +32,7 @@ class Site(Collector):
 
 def _services() -> Iterator[Metric]:
     well = {part: state == health.OK for part, state in health.check().items()}
-    yield _by("healthy", "1 where that part of /health/ is well.", "part", well)
+    yield _by("healthy", "1 where that part of /healthz is well.", "part", well)
     ages = {beat.name: (timezone.now() - beat.at).total_seconds() for beat in Heartbeat.objects.all()}
     yield _by("heartbeat_age_seconds", "Time since the scheduler or a queue's worker was heard.", "part", ages)
     polled = set(polling.pollable().values_list("pk", flat=True))

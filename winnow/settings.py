@@ -31,6 +31,12 @@ NEWSAPI_DAILY_REQUESTS = env.number("WINNOW_NEWSAPI_DAILY_REQUESTS", 100)
 TWITTER_BEARER_TOKEN = env.text("TWITTER_BEARER_TOKEN")
 X_URL = env.text("WINNOW_X_URL", "https://api.x.com/")
 X_DAILY_READS = env.number("WINNOW_X_DAILY_READS", 300)
+GOOGLE_FACTCHECK_KEY = env.text("GOOGLE_FACTCHECK_KEY")
+GOOGLE_FACTCHECK_URL = env.text(
+    "WINNOW_GOOGLE_FACTCHECK_URL", "https://factchecktools.googleapis.com/v1alpha1/claims:search"
+)
+# Named here, because the code that gathers lies below the code that keeps fact-checks.
+FACTCHECK_STORE = "review.factchecks.storing.store_items"
 POLL_SECONDS = env.number("WINNOW_POLL_SECONDS", 300, minimum=1)
 
 # Screening
@@ -54,7 +60,7 @@ SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 # Monitors ask the web server directly.
-SECURE_REDIRECT_EXEMPT = [r"^health/", r"^metrics$"]
+SECURE_REDIRECT_EXEMPT = [r"^healthz", r"^metrics$"]
 # HSTS for subdomains, and preloading, bind other sites than this one: they are for the domain's owner to choose.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"] if HTTPS else []
 
@@ -207,6 +213,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         ("aggregator.tasks.fetch_full_texts", "fetch", 3),
         ("aggregator.tasks.check_posts", "fetch", 600),
         ("review.tasks.tend_queue", "screen", 15),
+        ("review.tasks.read_factcheck_pages", "fetch", 3),
+        ("review.tasks.match_factchecks", "fetch", 5),
         ("winnow.tasks.prune", "fetch", 3600),
         ("winnow.tasks.confirm_fetching", "fetch", HEARTBEAT_SECONDS),
         ("winnow.tasks.confirm_screening", "screen", HEARTBEAT_SECONDS),

@@ -14,7 +14,8 @@ urlpatterns = [
     path("review/", include("review.urls")),
     path("sources/", include("aggregator.sources.urls")),
     path("admin/", admin.site.urls),
-    path("health/", views.health_report),
-    path("health/<slug:part>/", views.health_report),
+    # /health/ is a tab.
+    path("healthz", views.health_report),
+    path("healthz/<slug:part>", views.health_report),
     path("metrics", views.metrics),
 ]

@@ -5,8 +5,8 @@ import socket
 
 import pytest
 from django.contrib.auth import get_user
+from django.core.cache import cache
 from django.core.management import CommandError, call_command
-from django.db import connection
 
 from accounts.models import User
 from tests.reader.helpers import PASSWORD
@@ -49,12 +49,11 @@ def test_a_reader_signs_in_by_name_or_email(client, reader):
     assert not sign_in(client, password="wrong")
 
 
-def test_guesses_are_limited_from_any_address_and_counted_in_the_database(client, reader):
+def test_guesses_are_limited_from_any_address_and_counted_in_the_shared_cache(client, reader):
     for number in range(5):
         sign_in(client, password="wrong", REMOTE_ADDR=f"192.0.2.{number}")
     assert not sign_in(client)
-    with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM winnow_cache")
+    cache.clear()
     assert sign_in(client)
 
 

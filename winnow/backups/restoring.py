@@ -16,7 +16,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.graph import MigrationGraph
 from django.db.migrations.recorder import MigrationRecorder
@@ -52,7 +52,13 @@ def restore(path: Path, force: bool) -> dict[str, Any]:
 
 
 def _has_data() -> bool:
-    present = set(connection.introspection.table_names())
+    try:
+        present = set(connection.introspection.table_names())
+    except DatabaseError:
+        # A damaged file may still be all that its owner has.
+        if connection.vendor == "sqlite":
+            return True
+        raise
     tables = [model._meta.db_table for model in apps.get_models()]
     with connection.cursor() as cursor:
         for table in present.intersection(table for table in tables if not table.startswith(_BOOKKEEPING)):
@@ -102,8 +108,9 @@ def _emptied_postgresql() -> Iterator[None]:
 def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
     migrations = [(app, name) for app, name in manifest["migrations"]]
     models = layout.models_after(migrations)
-    executor = MigrationExecutor(connection)
-    executor.migrate(migrations, plan=executor.migration_plan(_latest(executor.loader.graph, migrations)))
+    executor = MigrationExecutor(connection, _settle)
+    graph = executor.loader.graph
+    executor.migrate(_latest(graph, migrations))
     # Both databases check foreign keys at the end of a transaction, so the order of the tables is free.
     with transaction.atomic():
         connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(models)))
@@ -111,8 +118,15 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
             _load_table(archive, model, **manifest["tables"][table])
         connection.ops.execute_sql_flush(connection.ops.sequence_reset_sql(no_style(), list(models.values())))
         connection.check_constraints()
-    # This also builds SQLite's search index.
+    MigrationExecutor(connection, _settle).migrate(graph.leaf_nodes())
+    # What follows a migration: new permissions, and SQLite's search index.
     call_command("migrate", verbosity=0, interactive=False)
+
+
+def _settle(*event: object) -> None:
+    """In PostgreSQL's one long transaction, does between migrations what a commit would do to foreign keys."""
+    if connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def _latest(graph: MigrationGraph, migrations: list[layout.Migration]) -> list[layout.Migration]:

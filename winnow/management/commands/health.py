@@ -10,7 +10,7 @@ from winnow import health
 
 
 class Command(WinnowCommand):
-    help = "Prints what /health/ would, and fails if any part is unwell."
+    help = "Prints what /healthz would, and fails if any part is unwell."
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -1,0 +1,28 @@
+# The full image has a compiler, for platforms on which a dependency has no wheel.
+FROM python:3.11-bookworm AS build
+RUN python -m venv /opt/winnow
+COPY requirements.txt /source/
+RUN /opt/winnow/bin/pip install --no-cache-dir --no-deps -r /source/requirements.txt
+COPY . /source
+RUN /opt/winnow/bin/pip install --no-cache-dir --no-deps /source
+
+FROM build AS build-gpu
+RUN /opt/winnow/bin/pip uninstall -y onnxruntime \
+    && /opt/winnow/bin/pip install --no-cache-dir "onnxruntime-gpu[cuda,cudnn]"
+
+FROM python:3.11-slim-bookworm AS base
+RUN useradd --uid 1000 --create-home winnow && install -d -o winnow -g winnow -m 700 /data
+ENV PATH=/opt/winnow/bin:$PATH WINNOW_DATA_DIR=/data PYTHONUNBUFFERED=1
+USER 1000:1000
+WORKDIR /home/winnow
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=60s --timeout=30s --start-period=60s CMD ["winnow", "health"]
+CMD ["winnow", "up", "--host", "0.0.0.0"]
+
+FROM base AS gpu
+COPY --from=build-gpu /opt/winnow /opt/winnow
+ENV WINNOW_GPU=true
+
+FROM base AS cpu
+COPY --from=build /opt/winnow /opt/winnow

@@ -1,0 +1,68 @@
+import pytest
+import requests
+from django.core.exceptions import ImproperlyConfigured
+
+from tests.installations import Installation, free_port
+from tests.operations.newsroom import PASSWORD
+from winnow import environment, launcher
+
+
+@pytest.mark.parametrize("url", ["mysql://host/db", "host:5432", "postgres://me:hunter/2@host/db", "postgres://[host"])
+def test_a_wrong_server_address_is_refused_without_being_quoted(monkeypatch, url):
+    monkeypatch.setenv("DATABASE_URL", url)
+    with pytest.raises(ImproperlyConfigured, match="DATABASE_URL must look like postgresql://") as refusal:
+        environment.server_url("DATABASE_URL", "postgresql", "postgres")
+    assert "hunter" not in str(refusal.value)
+
+
+def test_a_database_address_keeps_its_password_and_options():
+    database = environment.postgresql("postgres://me:p%40ss@host:6543/news?sslmode=require&connect_timeout=9")
+    assert [database[name] for name in ("USER", "PASSWORD", "HOST", "PORT", "NAME")] == [
+        "me",
+        "p@ss",
+        "host",
+        6543,
+        "news",
+    ]
+    assert (database["OPTIONS"]["sslmode"], database["OPTIONS"]["connect_timeout"]) == ("require", 9)
+
+
+def test_mistakes_end_in_one_line(tmp_path):
+    winnow = Installation(tmp_path)
+    for command, settings, message in [
+        ("fetch", {"WINNOW_SECRET_KEY": "changeme"}, "WINNOW_SECRET_KEY is too short"),
+        ("fetch", {"DATABASE_URL": f"postgresql://me:hunter2@127.0.0.1:{free_port()}/db"}, "The database failed"),
+        ("scheduler", {}, "Without REDIS_URL"),
+        ("health", {}, "Nothing has been heard from the scheduler"),
+    ]:
+        done = winnow.run(command, check=False, **settings)
+        assert (done.returncode, message in done.stderr, done.stderr.count("\n")) == (1, True, 1), done.stderr
+        assert "hunter2" not in done.stderr
+
+
+def test_a_host_with_another_secret_key_is_warned(db, settings, caplog):
+    launcher.compare_keys(), launcher.compare_keys()
+    assert not caplog.text
+    settings.SECRET_KEY = "another"
+    launcher.compare_keys()
+    assert "another secret key" in caplog.text
+
+
+def test_behind_an_https_proxy(tmp_path):
+    winnow = Installation(tmp_path, WINNOW_HTTPS="true", WINNOW_HOSTS="news.example")
+    assert "no issues" in winnow.run("check", "--deploy", "--fail-level", "WARNING").stdout
+    proxy = {"Host": "news.example", "X-Forwarded-For": "192.0.2.1", "X-Forwarded-Proto": "https"}
+
+    with winnow.up() as site:
+        plain = requests.get(site.url, headers=proxy | {"X-Forwarded-Proto": "http"}, allow_redirects=False)
+        assert plain.headers["Location"] == "https://news.example/"
+        assert requests.get(f"{site.url}/healthz/database", allow_redirects=False).status_code == 200
+
+        signup = f"{site.url}/accounts/signup/"
+        form = requests.get(signup, headers=proxy, allow_redirects=False)
+        assert form.headers["Strict-Transport-Security"] == "max-age=31536000"
+        token = form.cookies["csrftoken"]
+        fields = {"username": "reader", "password1": PASSWORD, "csrfmiddlewaretoken": token}
+        headers = proxy | {"Origin": "https://news.example", "Cookie": f"csrftoken={token}"}
+        done = requests.post(signup, fields, headers=headers, allow_redirects=False)
+        assert {cookie.name: cookie.secure for cookie in done.cookies}["sessionid"]
