@@ -1,6 +1,5 @@
 """Which stories belong on which page."""
 
-import math
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
@@ -10,7 +9,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from accounts.models import User
+from aggregator import tagging
 from aggregator.models import Article, Story, Tag
+from aggregator.words import words
 from reader.cards import Card, Selection, cards_for
 from reader.paging import PAGE_SIZE
 
@@ -36,11 +37,15 @@ def _in_categories(categories: tuple[str, ...]) -> Selection:
 
 
 def visible_tag(slug: str) -> Tag:
-    """A tag that only hidden articles carry does not exist for readers."""
-    tag = Tag.objects.filter(slug=slug).first()
-    if not tag or not _tagged_stories(slug)[:1]:
+    if not (tag := _visible_tag(slug)):
         raise Http404
     return tag
+
+
+def _visible_tag(slug: str) -> Tag | None:
+    """A tag that only hidden articles carry does not exist for readers."""
+    tag = Tag.objects.filter(slug=slug).first()
+    return tag if tag and _tagged_stories(slug)[:1] else None
 
 
 def tagged(slugs: Collection[str], category: str = "") -> Selection:
@@ -65,21 +70,44 @@ def coverage(story_id: int) -> list[Article]:
 
 
 def related(card: Card) -> list[Card]:
-    """Stories that share the card's tags, a rare tag counting for more than a common one."""
-    closeness: dict[int, float] = {}
-    for slug in card.tags:
-        stories = list(_tagged_stories(slug)[:RELATED_DEPTH])
-        for pk in dict.fromkeys(stories):
-            closeness[pk] = closeness.get(pk, 0) + 1 / math.log(1 + len(stories))
-    closeness.pop(card.id, None)
-    return cards_for(sorted(closeness, key=lambda pk: -closeness[pk])[:RELATED])
+    """Stories on the same subject, the closest first. One common tag in passing, such as Delhi, is not enough."""
+    recent = {slug: list(_tagged_stories(slug).exclude(article__story=card.id)[:RELATED_DEPTH]) for slug in card.tags}
+    rare = {slug for slug, stories in recent.items() if len(stories) < RELATED_DEPTH}
+    others = cards_for(pk for stories in recent.values() for pk in stories)
+    closeness = {other: _closeness(card, other, rare) for other in others}
+    close = [other for other in others if closeness[other] >= 2]
+    close.sort(key=lambda other: (closeness[other] + _echoes(card, other), other.rank), reverse=True)
+    return close[:RELATED]
+
+
+def _closeness(card: Card, other: Card, rare: Collection[str]) -> int:
+    """A point for each tag on both cards, one more if it is rare, and one if it comes first on both."""
+    shared = card.tags.keys() & other.tags.keys()
+    same_subject = list(card.tags)[:1] == list(other.tags)[:1]
+    return len(shared) + len(shared.intersection(rare)) + same_subject
+
+
+def _echoes(card: Card, other: Card) -> int:
+    """Longer words that both headlines have."""
+    return sum(len(word) > 4 for word in set(words(card.title)).intersection(words(other.title)))
 
 
 def trending(cards: Iterable[Card]) -> tuple[tuple[str, str], ...]:
-    """The slugs and names of the tags that most outlets are writing about, among these stories."""
+    """The slugs and names of the tags that most outlets are writing about, among these stories.
+
+    A tag needs two stories, or first place on one that several outlets cover, so no one story fills the list.
+    """
     weights: dict[tuple[str, str], int] = {}
+    earned = set()
     for card in cards:
-        for tag in card.tags.items():
+        for place, tag in enumerate(card.tags.items()):
+            if tag in weights or (not place and card.outlet_count > 1):
+                earned.add(tag)
             weights[tag] = weights.get(tag, 0) + card.outlet_count
-    shared = [tag for tag, weight in weights.items() if weight > 1]
-    return tuple(sorted(shared, key=weights.__getitem__, reverse=True)[:TRENDING])
+    return tuple(sorted(filter(earned.__contains__, weights), key=weights.__getitem__, reverse=True)[:TRENDING])
+
+
+def named_tag(query: str) -> Tag | None:
+    """The tag that a search spells, in any of its variants. Its page has the stories that spell it otherwise."""
+    asked = tagging.FoundTag.named(query)
+    return _visible_tag((tagging.listed(asked.slug) or asked).slug)

@@ -77,7 +77,7 @@ def results(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "reader/search.html", {"form": form}, status=400 if form.is_bound else 200)
     page = _page(request, search.find(**form.cleaned_data), Mutes())
-    return _listing(request, "reader/search.html", page, form=form)
+    return _listing(request, "reader/search.html", page, form=form, tag=queries.named_tag(form.cleaned_data["q"]))
 
 
 @require_safe

@@ -105,3 +105,10 @@ def test_a_bad_search_says_what_is_wrong(client, asked, message):
 def test_no_query_is_a_syntax_error(query):
     form = search.SearchForm({"q": query})
     assert not form.is_valid() or search.find(**form.cleaned_data).top(1) == []
+
+
+def test_a_search_for_any_variant_of_a_tag_offers_its_page(client):
+    make_article("Rates stay put", tags=["Reserve Bank of India"])
+    make_article("Hidden", tags=["Bengaluru"], status="held")
+    assert "/tag/reserve-bank-of-india/" in client.get("/search/?q=rbi").text
+    assert "/tag/" not in client.get("/search/?q=Bangalore").text

@@ -2,8 +2,9 @@ import pytest
 
 from aggregator import grouping
 from aggregator.models import Publisher
+from reader import queries
 from tests.factories import make_article
-from tests.reader.helpers import ago, headlines, make_post, reject, soup
+from tests.reader.helpers import ago, change, headlines, make_post, reject, soup
 
 
 def test_a_story_lists_its_coverage_in_time_order_and_says_why_it_is_shown(client):
@@ -25,6 +26,21 @@ def test_related_stories_share_tags_the_closest_first(client):
     make_article("One", tags=["Kerala"])
     make_article("None", tags=["Chess"])
     assert headlines(client.get(f"/story/{story.pk}/")) == ["Both", "One"]
+
+
+def test_one_common_tag_in_passing_does_not_relate_two_stories(client, monkeypatch):
+    monkeypatch.setattr(queries, "RELATED_DEPTH", 2)
+    story = make_article(tags=["Airport", "Delhi"]).story
+    make_article("Elsewhere in Delhi", tags=["Cricket", "Delhi"])
+    make_article("A runway for Delhi", tags=["Delhi", "Airport"])
+    assert headlines(client.get(f"/story/{story.pk}/")) == ["A runway for Delhi"]
+
+
+def test_a_post_can_be_saved_from_its_card(client, reader):
+    post = make_post()
+    options = soup(client.get(soup(client.get("/")).select_one(".card .options")["href"]))
+    change(client, options.find("button", string="Save story")["value"])
+    assert reader.saved.get().story == post.story
 
 
 def test_a_merged_storys_old_link_still_works(client):

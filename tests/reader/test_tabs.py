@@ -99,6 +99,12 @@ def test_trending_has_the_tags_that_several_outlets_share(client):
     assert [link.text for link in soup(client.get("/")).select(".trending a")] == ["Monsoon"]
 
 
+def test_one_story_puts_only_its_first_tag_in_trending(client):
+    first = make_article("Dam opens upstream", tags=["Dams", "Kerala", "Ribbons"])
+    make_article("Minister cuts a ribbon", domain="post.example", story=first.story)
+    assert [link.text for link in soup(client.get("/")).select(".trending a")] == ["Dams"]
+
+
 def test_what_came_after_the_last_visit_is_marked_for_the_whole_of_this_one(client, monkeypatch):
     def marked(seconds_later):
         monkeypatch.setattr(visits, "time", type("Clock", (), {"time": lambda: time.time() + seconds_later}))
