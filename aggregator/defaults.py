@@ -10,7 +10,12 @@ from scraper.models import Source
 from scraper.urls import clean_url
 
 LIST = Path(__file__).with_name("default_sources.csv")
-KINDS = {"news": Source.Kind.FEED, "site": Source.Kind.SITE, "ratings": Source.Kind.RATINGS}
+KINDS = {
+    "news": Source.Kind.FEED,
+    "site": Source.Kind.SITE,
+    "factcheck": Source.Kind.FACTCHECK,
+    "ratings": Source.Kind.RATINGS,
+}
 
 
 def add_new() -> None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.conf import settings
 from django.db import DataError, IntegrityError
+from django.utils.module_loading import import_string
 
 from aggregator import storing
 from aggregator.ratings import keeping
@@ -12,12 +14,13 @@ from scraper.models import Source
 
 
 def gather(sources: Sequence[Source]) -> Iterator[tuple[polling.Poll, int]]:
-    """Yields each poll as it is stored, with its number of new articles."""
+    """Yields each poll as it is stored, with its number of new articles or fact-checks."""
     for poll in polling.poll_all(sources):
         try:
             if poll.harvest.document is not None:
                 keeping.store_fetched(poll.harvest.document)
-            new = storing.store(poll.items, poll.source)
+            is_news = poll.source.kind not in Source.FACTCHECK_KINDS
+            new = (storing.store if is_news else import_string(settings.FACTCHECK_STORE))(poll.items, poll.source)
         except (ScraperError, DataError, IntegrityError, ValueError) as error:
             # As a failed poll it moves no cursor, so the items are offered again, and the other sources go on.
             poll, new = polling.Poll(poll.source, fault=explained(error, str(poll.source))), 0

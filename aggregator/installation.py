@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from aggregator import defaults
-from scraper import newsapi, x
+from scraper import google_factchecks, newsapi, x
 
 _ADVISORY_LOCK = int.from_bytes(b"winnow")
 
@@ -40,3 +40,4 @@ def prepare() -> None:
             defaults.add_new()
         newsapi.ensure_sources()
         x.ensure_sources()
+        google_factchecks.ensure_sources()

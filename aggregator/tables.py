@@ -48,6 +48,16 @@ class Row:
         """With accents composed, as some Mac programs do not save them."""
         return unicodedata.normalize("NFC", self.text(name))
 
+    def doc(self) -> tuple[str, str]:
+        """The title and the text, of which one may be absent."""
+        if "title" not in self.values and "text" not in self.values:
+            raise self.fault(f"there is neither a title nor a text; found {', '.join(self.values)[:200]!r}")
+        return self.prose("title"), self.prose("text")
+
+    def id(self, otherwise: int) -> Any:
+        given = self.values.get("id", otherwise)
+        return given.strip() if isinstance(given, str) else given
+
     def fault(self, cause: str) -> BadFile:
         return _fault(self.path, self.line, cause)
 

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from aggregator.debunks import is_debunk
 from aggregator.models import Article, Standing, Status
 
 DECIDED_BY_EDITORS = (Status.APPROVED, Status.REJECTED)
@@ -37,3 +38,12 @@ def apply(article: Article, thresholds: Thresholds) -> None:
     """Sets a scored article's status and flag, unless an editor's verdict stands."""
     if article.status not in DECIDED_BY_EDITORS:
         article.status, article.flagged = decide(article.score, standing_of(article), thresholds)
+        if article.status == Status.HELD and _is_spared(article):
+            # It keeps its flag, so an editor still sees anything that only poses as a debunk.
+            article.status = Status.SHOWN
+
+
+def _is_spared(article: Article) -> bool:
+    """A debunk scores high for quoting its hoax, which is no reason to hide it."""
+    unrated = standing_of(article) == Standing.UNRATED
+    return unrated and article.score is not None and is_debunk(article.title, article.text)

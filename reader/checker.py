@@ -3,16 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from django import forms
 from django.conf import settings
 
 from aggregator import domains, wording
+from aggregator.debunks import is_debunk
 from aggregator.models import Article, Publisher, Standing, Status
 from classifier import runtime
 from classifier.errors import ModelError
 from classifier.explain import Explanation, Span, explain
+from review.factchecks.models import FactCheck
+from review.factchecks.queries import for_text
 from review.models import Verdict
 from scraper.errors import ScraperError
 from scraper.pages import fetch_article
@@ -20,6 +25,7 @@ from scraper.urls import canonical, host_of
 
 MAX_CHARACTERS = 20_000
 MAX_HEADLINE = 300
+MOST_OUTLETS = 5
 _ADDRESS = re.compile(r"(?P<scheme>https?://)\S+|www\.\S+|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S+", re.IGNORECASE)
 
 
@@ -63,6 +69,29 @@ class Check:
     def flagged(self) -> bool:
         score = self.explanation.reading.score
         return score is not None and score >= self.threshold
+
+    @cached_property
+    def is_debunk(self) -> bool:
+        return is_debunk(self.title, self.text)
+
+    @cached_property
+    def factchecks(self) -> list[FactCheck]:
+        return for_text(self.title, self.text)
+
+    @cached_property
+    def coverage(self) -> list[Article]:
+        """The latest report on the same event from each of a few trusted outlets."""
+        trusted = Article.objects.visible().filter(first_hand=True, publisher__standing=Standing.TRUSTED, post_id="")
+        if self.url:
+            trusted = trusted.exclude(key=wording.digest(canonical(self.url)))
+        # Loaded here, so that a web process that nobody checks anything on is spared SciPy and the lexicon.
+        stories = import_module("aggregator.grouping.finding").stories_like(self.title, self.text, trusted)
+        latest: dict[int, Article] = {}
+        for article in (
+            trusted.filter(story__in=stories).select_related("publisher").defer("text").order_by("-published")
+        ):
+            latest.setdefault(article.publisher_id, article)
+        return list(latest.values())[:MOST_OUTLETS]
 
 
 def shared_text(title: str, text: str, url: str) -> str:

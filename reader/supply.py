@@ -18,7 +18,7 @@ def trouble(cards: Sequence[Card]) -> str:
     threshold = timezone.now() - STALE
     if any(card.last_published > threshold for card in cards):
         return ""
-    news_sources = Source.objects.filter(enabled=True).exclude(kind=Source.Kind.RATINGS)
+    news_sources = Source.objects.filter(enabled=True).exclude(kind__in=(Source.Kind.RATINGS, *Source.FACTCHECK_KINDS))
     sources = news_sources.aggregate(
         total=Count("id"),
         failing=Count("id", filter=Q(failures__gt=0)),

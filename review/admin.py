@@ -1,6 +1,7 @@
 from django.contrib import admin
 
 from accounts.models import SavedStory
+from review.factchecks import admin as factcheck_admin  # noqa: F401 (Django looks for an app's admin here)
 from review.models import Correction, Look, Report, SpotCheck, Verdict
 from scraper.admin import DisposableAdmin, ReadOnlyAdmin
 

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count
 
+from aggregator import trust
 from aggregator.models import Article, Standing, Status
 from review import corrections, decisions
+from review.factchecks.queries import for_articles
 from review.models import Rating, Report, Verdict
 
 LISTED = 5
@@ -32,6 +34,7 @@ def gather(article: Any) -> dict[str, Any]:
         "rejections": record.exclude(rating=Rating.APPROVED).exclude(article=article).defer("text")[:3],
         "story_size": others.count(),
         "trusted": trusted.select_related("publisher").defer("text").order_by("-published")[:LISTED],
+        "factchecks": for_articles([article]),
         "copies": list(decisions.true_copies(article).values_list("publisher__name", flat=True)),
         "report_reasons": _tally(reports, "reason", Report.Reason),
         "report_notes": reports.exclude(note="").order_by("-pk").values_list("note", flat=True)[:LISTED],
@@ -56,6 +59,8 @@ def _why_flagged(article: Article) -> str:
         return "Its publisher is blocked."
     if article.score is None:
         return f"The model gave no score: {article.abstention.rstrip('.') or 'it could not read the text'}."
+    if article.status == Status.SHOWN and trust.standing_of(article) != Standing.TRUSTED:
+        return "Its style scores high, but it reads as a debunk that quotes a hoax, so readers see it until you decide."
     if article.status == Status.SHOWN:
         return "Its style scores high. Its publisher is trusted, so readers see it until you decide."
     return "Its style resembles fake news that the model was trained on. The model cannot tell what is true."

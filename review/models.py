@@ -6,6 +6,7 @@ from django.db import IntegrityError, models
 from django.utils import timezone
 
 from aggregator.models import Status
+from review.factchecks import models as factcheck_models  # noqa: F401 (Django looks for an app's models here)
 
 MAX_REASON = 500
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from aggregator.models import Article, Status
+from review.factchecks.queries import disputed
 from review.models import Look, Report, SpotCheck, Verdict
 
 # The chance of fake assumed where the model abstained.
@@ -18,6 +19,8 @@ UNKNOWN = 0.5
 # Puts a spot check behind the day's flags but ahead of older ones. By its own score it would never be reached.
 SPOT_CHECK = 0.2
 PER_REPORT, MAX_REPORTS = 0.15, 5
+# Added once, however many fact-checks match: about as much as three reports.
+WHEN_DISPUTED = 0.5
 PER_OTHER_ARTICLE, MAX_OTHER_ARTICLES = 0.1, 10
 WHILE_SHOWN = 2.0
 # News does most of its harm on its first day.
@@ -92,7 +95,11 @@ def ranked(articles: QuerySet[Article], editor: User) -> QuerySet[Any]:
     now = timezone.now()
     looks = Look.objects.filter(article=OuterRef("pk"))
     chance = Case(When(sampled=True, flagged=False, then=SPOT_CHECK), default=Coalesce("score", UNKNOWN))
-    doubt = chance + PER_REPORT * Least("open_reports", MAX_REPORTS)
+    doubt = (
+        chance
+        + PER_REPORT * Least("open_reports", MAX_REPORTS)
+        + Case(When(disputed(), then=WHEN_DISPUTED), default=0.0)
+    )
     others = Least(_count(Article.objects.all(), "story", "story") - 1, MAX_OTHER_ARTICLES)
     reach = (1 + PER_OTHER_ARTICLE * others) * Case(When(status=Status.SHOWN, then=WHILE_SHOWN), default=1.0)
     freshness = Case(*(When(published__gte=now - age, then=weight) for age, weight in BY_AGE), default=WHEN_OLD)

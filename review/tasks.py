@@ -1,8 +1,20 @@
 from aggregator.tasks import nudge
 from review import decisions, sampling
+from review.factchecks import linking, pages
 
 
 @nudge()
 def tend_queue() -> None:
     decisions.cover_late_copies()
     sampling.draw_if_due()
+
+
+@nudge()
+def read_factcheck_pages() -> None:
+    while pages.read_some():
+        pass
+
+
+@nudge()
+def match_factchecks() -> None:
+    linking.catch_up()

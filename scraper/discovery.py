@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from scraper import feed_sources, feeds, newsapi, robots, sitemaps, x
+from scraper import feed_sources, feeds, google_factchecks, newsapi, robots, sitemaps, x
 from scraper.errors import NotYet, ScraperError, Unreadable
 from scraper.items import Harvest, Item
 from scraper.models import Source
@@ -55,6 +55,8 @@ def identify(address: str) -> tuple[str, str]:
         return Kind.X, x.Query.of(url).url
     if host_of(url) == "newsapi.org":
         return Kind.NEWSAPI, newsapi.without_key(url)
+    if host_of(url) == google_factchecks.HOST:
+        return Kind.GOOGLE, google_factchecks.without_key(url)
     return Kind.FEED, url
 
 

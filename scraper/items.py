@@ -24,6 +24,9 @@ class Item:
     from_page: bool = False
     # A category slug that the source suggests.
     category: str = ""
+    # Set only for a fact-check that states them: the claim that it examines, and its finding in its own words.
+    claim: str = ""
+    rating: str = ""
     # Set only for a post on X that stands alone. `text` is then the post unaltered, and `author` the display name.
     post_id: str = ""
     author_handle: str = ""

@@ -17,7 +17,12 @@ class Source(models.Model):
         SITE = "site"
         NEWSAPI = "newsapi", "NewsAPI"
         X = "x", "X"
+        FACTCHECK = "factcheck", "Fact-checker’s feed"
+        GOOGLE = "google", "Google Fact Check Tools"
         RATINGS = "ratings", "Ratings of publishers"
+
+    SERVICES = (Kind.NEWSAPI, Kind.X, Kind.GOOGLE)
+    FACTCHECK_KINDS = (Kind.FACTCHECK, Kind.GOOGLE)
 
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.FEED)
     url = models.CharField(max_length=2000, unique=True)

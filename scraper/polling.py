@@ -33,6 +33,8 @@ _POLLERS: dict[str, str] = {
     Source.Kind.SITE: "scraper.sites.poll",
     Source.Kind.NEWSAPI: "scraper.newsapi.poll",
     Source.Kind.X: "scraper.x_sources.poll",
+    Source.Kind.FACTCHECK: "scraper.feed_sources.poll",
+    Source.Kind.GOOGLE: "scraper.google_factchecks.poll",
     Source.Kind.RATINGS: "scraper.documents.poll",
 }
 
@@ -58,7 +60,11 @@ class Poll:
 
 def pollable() -> QuerySet[Source]:
     """Enabled sources, less those of a service whose key has been taken away."""
-    keys = {Source.Kind.NEWSAPI: settings.NEWSAPI_KEY, Source.Kind.X: settings.TWITTER_BEARER_TOKEN}
+    keys = {
+        Source.Kind.NEWSAPI: settings.NEWSAPI_KEY,
+        Source.Kind.X: settings.TWITTER_BEARER_TOKEN,
+        Source.Kind.GOOGLE: settings.GOOGLE_FACTCHECK_KEY,
+    }
     return Source.objects.filter(enabled=True).exclude(kind__in=[kind for kind, key in keys.items() if not key])
 
 
@@ -138,7 +144,7 @@ def record(poll: Poll, new_items: int) -> None:
 
 def _lane(source: Source) -> str:
     """Sources in one lane share a host, and take turns."""
-    if source.kind in (Source.Kind.NEWSAPI, Source.Kind.X):
+    if source.kind in Source.SERVICES:
         return source.kind
     try:
         return f"{source.kind} {pacing.name_for(source.url)}"

@@ -44,6 +44,12 @@ class NewSource:
         publishers.check_standing(domain, self.standing)
         return replace(self, name=one_line(self.name)[:200], title=self.title[:200])
 
+    def of_factchecks(self) -> "NewSource":
+        """As a source whose items are kept as fact-checks, and never as news. Raises ValidationError."""
+        if self.selector or self.kind not in ("", Source.Kind.FEED, *Source.FACTCHECK_KINDS):
+            raise ValidationError("Fact-checks come only from a feed or from Google, and this address is neither.")
+        return self if self.kind in Source.FACTCHECK_KINDS else replace(self, kind=Source.Kind.FACTCHECK)
+
     def publisher(self) -> str:
         """The domain of the publisher whose own source this is, if any."""
         if self.domain:
@@ -51,7 +57,7 @@ class NewSource:
         if stored := Source.objects.filter(url=self.url).values_list("domain", flat=True).first():
             return stored
         host = host_of(self.url)
-        unowned = (Source.Kind.NEWSAPI, Source.Kind.X, Source.Kind.RATINGS)
+        unowned = (*Source.SERVICES, Source.Kind.RATINGS)
         if self.kind in unowned or domains.carries_others_work(host):
             return ""
         known = Publisher.objects.filter(domain__in=domains.lineage(host)).values_list("domain", flat=True)

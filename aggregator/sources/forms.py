@@ -16,6 +16,9 @@ class SourceForm(forms.Form):
     standing = forms.ChoiceField(
         choices=STANDINGS, required=False, help_text="A trusted publisher is never held on its score alone."
     )
+    factchecks = forms.BooleanField(
+        label="A fact-checker's feed", required=False, help_text="Its items are matched to articles, not shown as news."
+    )
     name = forms.CharField(max_length=200, required=False)
     domain = forms.CharField(
         label="Publisher's domain",

@@ -45,7 +45,7 @@ def import_list(path: Path, data: bytes, standing: str = "") -> Outcome:
     """A table is checked whole before any of it is saved. `standing` is for sources that have none of their own."""
     skipped: list[str] = []
     is_opml = re.match(r"\s*<", decode(data))
-    wanted = list(_from_opml(data, skipped) if is_opml else _from_table(path, data, skipped))
+    wanted = list(_from_opml(data, skipped) if is_opml else _from_table(path, data))
     if not wanted or len(wanted) > MAX_SOURCES:
         raise BadFile(f"{path} lists {len(wanted):,} usable sources; a list takes from 1 to {MAX_SOURCES:,}.")
     added = 0
@@ -70,11 +70,8 @@ def _from_opml(data: bytes, skipped: list[str]) -> Iterator[NewSource]:
             skipped.append(f"{entry.name or redacted(entry.url)[:80]}: {_cause(error)}")
 
 
-def _from_table(path: Path, data: bytes, skipped: list[str]) -> Iterator[NewSource]:
+def _from_table(path: Path, data: bytes) -> Iterator[NewSource]:
     for row in parse_rows(path, data):
-        if row.text("kind").lower() == "factcheck":
-            skipped.append(f"{row.text('publisher') or f'Line {row.line}'}: a fact-checker's feed is not news.")
-            continue
         try:
             yield _from_row(row).checked()
         except (ScraperError, ValidationError) as error:
@@ -106,8 +103,8 @@ def _choice(row: Row, name: str, choices: Sequence[str]) -> str:
 
 def _identified(address: str, stated_kind: str) -> NewSource:
     kind, url = identify(address)
-    # An address shows when it is NewsAPI's or X's, but not what else it is.
-    stated = stated_kind in Source.Kind.values and stated_kind not in (Source.Kind.NEWSAPI, Source.Kind.X)
+    # An address shows when it is a service's, but not what else it is.
+    stated = stated_kind in Source.Kind.values and stated_kind not in Source.SERVICES
     return NewSource(url, kind if kind != Source.Kind.FEED else stated_kind if stated else "")
 
 

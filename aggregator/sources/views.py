@@ -51,13 +51,14 @@ def add(request: HttpRequest) -> HttpResponse:
         except (ScraperError, ModelError) as error:
             form.add_error("address", str(error))
         except ValidationError as error:
-            form.add_error("standing", error)
+            form.add_error(None if form.cleaned_data["factchecks"] else "standing", error)
     return render(request, "sources/add.html", context)
 
 
 def _new_source(found: Found, given: dict[str, str]) -> adding.NewSource:
     details = {name: given[name] for name in ("name", "category", "selector", "domain", "standing")}
-    return adding.NewSource(found.url, found.kind, title=found.name, enabled=True, **details).checked()
+    new = adding.NewSource(found.url, found.kind, title=found.name, enabled=True, **details)
+    return (new.of_factchecks() if given["factchecks"] else new).checked()
 
 
 @login_required

@@ -58,13 +58,22 @@ _STORY = {
     "first_published": _field("string", "The time of the first report.", format="date-time"),
     "last_published": _field("string", "The time of the latest report.", format="date-time"),
 }
+_FACTCHECKS = _list_of("FactCheck", "Found by similar wording, so they may be about a different claim.")
 SCHEMAS = {
     "Stories": _object(
         stories=_list_of("Story", f"Up to {paging.PAGE_SIZE}, best first."),
         next=_field(_OPTIONAL, f"The next page’s address. Null at the end, or after {paging.MAX_STORIES} stories."),
     ),
     "Story": _object(**_STORY),
-    "CoveredStory": _object(**_STORY, coverage=_list_of("Article", "The oldest comes first.")),
+    "CoveredStory": _object(**_STORY, coverage=_list_of("Article", "The oldest comes first."), factchecks=_FACTCHECKS),
+    "FactCheck": _object(
+        url=_field(_OPTIONAL, "The fact-checker’s page."),
+        checker=_field(_OPTIONAL, "The fact-checker’s name."),
+        claim=_field(_OPTIONAL, "The claim that was checked."),
+        title=_field(_OPTIONAL, "The page’s headline."),
+        rating=_field(_OPTIONAL, "The fact-checker’s finding on that claim, in its own words. Never this site’s."),
+        published=_field(_OPTIONAL, "When it was published.", format="date-time"),
+    ),
     "Article": _object(
         id=_field("integer", "The article’s number."),
         **_REPORT,
@@ -85,6 +94,9 @@ SCHEMAS = {
         trusted_publisher=_field(_OPTIONAL, "That page’s publisher, if this site trusts it."),
         editors_rating=_field(_OPTIONAL, "For a link that an editor here rejected: false, misleading or satire."),
         title=_field("string", "What was taken for the headline."),
+        debunk=_field("boolean", "It reads as a debunk, which is not held for its score."),
+        factchecks=_FACTCHECKS,
+        trusted_coverage=_list_of("Article", "Trusted outlets’ reports of the same event, from the past week."),
         words=_list_of("Word", "They are what moved the score."),
     ),
     "Word": _object(

@@ -10,6 +10,7 @@ from aggregator.models import Article, Status
 from classifier.explain import Span
 from reader.cards import Card
 from reader.checker import Check
+from review.factchecks.models import FactCheck
 
 Record = dict[str, Any]
 
@@ -43,6 +44,10 @@ def _report(url: str, post_id: str, title: str, summary: str, outlet: str) -> Re
     return {"url": url, "post_id": post_id or None, **(dict.fromkeys(words) if post_id else words)}
 
 
+def factcheck(found: FactCheck) -> Record:
+    return {name: getattr(found, name) or None for name in ("url", "checker", "claim", "title", "rating", "published")}
+
+
 def check(result: Check) -> Record:
     explanation = result.explanation
     return {
@@ -54,6 +59,9 @@ def check(result: Check) -> Record:
         "trusted_publisher": result.trusted or None,
         "editors_rating": result.verdict.rating if result.verdict else None,
         "title": result.title,
+        "debunk": result.is_debunk,
+        "factchecks": [factcheck(each) for each in result.factchecks],
+        "trusted_coverage": [article(each) for each in result.coverage],
         "words": _words("title", result.title, explanation.title_spans)
         + _words("text", result.text, explanation.text_spans),
     }

@@ -22,6 +22,7 @@ from reader.mutes import Mutes
 from reader.paging import page_of
 from reader.views.check import run_check
 from reader.views.stories import present_card
+from review.factchecks.queries import for_articles
 
 # The longest text, with every character written as two escapes.
 MAX_BODY = 12 * checker.MAX_CHARACTERS + 1000
@@ -87,7 +88,11 @@ def story(request: HttpRequest, pk: int) -> Record:
     card = present_card(pk)
     if not card:
         raise Http404
-    return records.story(request, card) | {"coverage": [records.article(each) for each in queries.coverage(card.id)]}
+    coverage = queries.coverage(card.id)
+    return records.story(request, card) | {
+        "coverage": [records.article(each) for each in coverage],
+        "factchecks": [records.factcheck(each) for each in for_articles(coverage)],
+    }
 
 
 @endpoint("GET", "HEAD")

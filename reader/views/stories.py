@@ -10,6 +10,7 @@ from aggregator.models import Article, Standing, Status, Story
 from reader import images, queries
 from reader.cards import Card, cards_for
 from reader.rendering import card_list
+from review.factchecks.queries import for_articles
 
 
 def present_card(pk: int) -> Card | None:
@@ -39,6 +40,8 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         "tab": card.category,
         "coverage": coverage,
         "trusted": sorted({each.publisher.name for each in coverage if _is_trusted(each)}),
+        "from_trusted": {each.pk for each in coverage if _is_trusted(each)},
+        "factchecks": for_articles(coverage),
         "reviewed": any(each.status == Status.APPROVED for each in coverage),
         "related": card_list(queries.related(card)),
         "saved": _is_saved(request, card),

@@ -5,7 +5,7 @@ from django.conf import settings
 
 from aggregator.batches import batched
 from aggregator.commands import WinnowCommand, progress
-from aggregator.tables import Row, read_rows
+from aggregator.tables import read_rows
 from aggregator.topics import categorise
 from classifier import runtime
 
@@ -19,7 +19,7 @@ class Command(WinnowCommand):
 
     def run(self, **options: Any) -> None:
         # All of the file is read first, so that a bad one prints no results.
-        rows = [(_id(row, number), _doc(row)) for number, row in enumerate(read_rows(options["file"]), 1)]
+        rows = [(row.id(number), row.doc()) for number, row in enumerate(read_rows(options["file"]), 1)]
         scorer = runtime.load(settings.MODELS_DIR, settings.GPU)
         for batch in batched(progress(rows)):
             ids, docs = zip(*batch, strict=True)
@@ -29,14 +29,3 @@ class Command(WinnowCommand):
                 flagged = reading.score is not None and reading.score >= scorer.thresholds.unrated
                 why = {"abstention": reading.abstention} if reading.score is None else {}
                 self.emit({"id": name, "score": reading.score, "flagged": flagged, "category": category} | why)
-
-
-def _id(row: Row, number: int) -> Any:
-    given = row.values.get("id", number)
-    return given.strip() if isinstance(given, str) else given
-
-
-def _doc(row: Row) -> tuple[str, str]:
-    if "title" not in row.values and "text" not in row.values:
-        raise row.fault(f"there is neither a title nor a text; found {', '.join(row.values)[:200]!r}")
-    return row.prose("title"), row.prose("text")

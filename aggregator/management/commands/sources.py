@@ -23,6 +23,7 @@ class Command(WinnowCommand):
         add.add_argument("--category", type=str.lower, choices=Category.values)
         add.add_argument("--domain", default="", help="the publisher, if its feed is on another site")
         add.add_argument("--selector", default="", help="a CSS selector for the article links of a section page")
+        add.add_argument("--factchecks", action="store_true", help="it is a fact-checker's feed, not news")
         import_ = actions.add_parser("import", help="add every source in an OPML or CSV file")
         import_.add_argument("file", type=Path)
         for action in (add, import_):
@@ -47,7 +48,7 @@ class Command(WinnowCommand):
         else:
             new = replace(new, url=found.url, kind=found.kind, title=found.name)
             remark = f"Items found in {found.name}: {len(found.items)}. {found.warning}"
-        source, created = adding.add(new.checked())
+        source, created = adding.add((new.of_factchecks() if options["factchecks"] else new).checked())
         self.say(remark.strip())
         self.emit({"url": source.display_url, "name": source.name, "kind": source.kind, "added": created})
 

@@ -1,0 +1,36 @@
+"""The part of a text that is compared with fact-checks. No I/O."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple, Self
+
+from aggregator.words import words
+from scraper.dates import parse_date
+
+# A text makes its claim at the top, and every further word is another chance of a false match.
+MOST_WORDS = 80
+READ_CHARACTERS = 1500
+
+_LINK = re.compile(r"(?:https?://|pic\.twitter\.com/)\S*")
+# How a post ends when it is copied from a page that embeds it: "— A Name (@handle) March 2, 2026".
+_SIGNATURE = re.compile(r"\(@\w{1,30}\) ([A-Z][a-z]{2,8} \d\d?, \d{4})")
+_HASHTAG = re.compile(r"[#@]\w+")
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+class Claim(NamedTuple):
+    words: list[str]
+    made: datetime | None = None
+
+    @classmethod
+    def of(cls, title: str, text: str, published: datetime | None = None) -> Self:
+        opening = f"{title}\n{text[:READ_CHARACTERS]}"[:READ_CHARACTERS]
+        if not published and (signed := _SIGNATURE.search(opening)):
+            published = parse_date(signed[1])
+        return cls(plain_words(_SIGNATURE.sub(" ", opening)), published)
+
+
+def plain_words(text: str) -> list[str]:
+    """Without links, and with #RunTogether words parted."""
+    parted = _HASHTAG.sub(lambda tag: " " + _JOINT.sub(" ", tag[0]), _LINK.sub(" ", text[:READ_CHARACTERS]))
+    return words(parted)[:MOST_WORDS]

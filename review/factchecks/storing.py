@@ -1,0 +1,87 @@
+"""Stores fact-checks: one for each claim on a page, by whichever ways it arrives."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from aggregator import domains
+from aggregator.batches import batched
+from aggregator.bulk import insert_rows, update_rows
+from aggregator.models import Marker
+from aggregator.wording import digest
+from review.factchecks.models import FactCheck
+from scraper.items import Item
+from scraper.models import Source
+from scraper.text import one_line
+from scraper.urls import canonical, clean_url, host_of
+
+LOCK = "factchecks"
+LONGEST = {"checker": 200, "claim": 1000, "title": 500, "summary": 300, "rating": 300}
+STATED = ("url", "published", *LONGEST)
+
+
+def store_items(items: Sequence[Item], source: Source) -> int:
+    """Takes what a source of fact-checks gave. Returns how many are new."""
+    return store(_offers(items, source))
+
+
+def key_of(url: str, place: int) -> str:
+    return digest(f"{place} {canonical(url)}")
+
+
+def store(offers: Iterable[FactCheck]) -> int:
+    """Returns how many are new. What an offer leaves blank stays as it is."""
+    return sum(map(_store_batch, batched({offer.key: _trimmed(offer) for offer in offers}.values())))
+
+
+def _offers(items: Sequence[Item], source: Source) -> Iterator[FactCheck]:
+    places: Counter[str] = Counter()
+    now, from_feed = timezone.now(), source.kind == Source.Kind.FACTCHECK
+    for item in {(item.url, item.claim): item for item in items}.values():
+        url = clean_url(item.url)
+        own = not source.domain or domains.owner_of(source.domain) == domains.owner_of(host_of(url))
+        page = key_of(url, 0)
+        yield FactCheck(
+            # What a feed says of another checker's page never replaces that checker's own words.
+            key=key_of(url, places[page]) if own else digest(f"{source.pk} {page}"),
+            source=source,
+            url=url,
+            checker=(source.name if from_feed else "") or item.outlet or host_of(url),
+            claim=item.claim,
+            title=item.title,
+            summary=item.text,
+            rating=item.rating,
+            published=item.published if item.published and item.published <= now else None,
+            read_at=now if from_feed and own else None,
+        )
+        if item.claim:
+            places[page] += 1
+
+
+def _trimmed(offer: FactCheck) -> FactCheck:
+    for name, longest in LONGEST.items():
+        text = one_line(getattr(offer, name)[: 4 * longest])
+        setattr(offer, name, text if len(text) <= longest else Truncator(text).chars(longest))
+    return offer
+
+
+def _store_batch(offers: list[FactCheck]) -> int:
+    with Marker.lock(LOCK):
+        known = FactCheck.objects.in_bulk([offer.key for offer in offers], field_name="key")
+        new = [offer for offer in offers if offer.key not in known]
+        revised = [known[offer.key] for offer in offers if offer.key in known and _revise(known[offer.key], offer)]
+        for factcheck in new + revised:
+            factcheck.touch()
+        insert_rows(new)
+        update_rows(revised, (*STATED, "changed", "fresh"))
+    return len(new)
+
+
+def _revise(stored: FactCheck, offer: FactCheck) -> bool:
+    # Two sources word one fact-check differently, and would take turns to overwrite it. The later only fills gaps.
+    names = [name for name in STATED if offer.source_id == stored.source_id or not getattr(stored, name)]
+    changes = {name: value for name in names if (value := getattr(offer, name)) and value != getattr(stored, name)}
+    vars(stored).update(changes)
+    return bool(changes)

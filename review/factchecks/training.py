@@ -1,0 +1,142 @@
+"""Learns a matching model from claims whose fact-checks are known, and from ordinary news. No I/O."""
+
+import random
+from collections.abc import Sequence
+from statistics import mean
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logsumexp, softmax
+
+from aggregator.batches import batched
+from aggregator.grouping.model import Array
+from review.factchecks.claims import MOST_WORDS, Claim
+from review.factchecks.comparing import CANDIDATES, LEAST_LIKENESS, Candidates, candidates
+from review.factchecks.index import Index
+from review.factchecks.model import CLAIMS_AT_ONCE, Model, weigh
+
+FOLDS = 4
+# The share of news that may show a match: news too late to have been checked, by its wording; and news of the
+# fact-checks' own time, some of which really has been checked, by its wording and date.
+LATER_SHOWN, CONTEMPORARY_SHOWN = 0.01, 0.02
+# Only a text's likest candidates teach what not to show: the rest are too easy.
+HARDEST = 4
+PENALTY = 1.5
+
+
+class Example(NamedTuple):
+    found: Candidates
+    right: Array
+
+
+class Lessons(NamedTuple):
+    claims: list[Example]
+    # The same claims followed by other words, as in an article, so that shortness is not what gets learned.
+    padded: list[Example]
+    later: list[Example]
+    headlines: list[Example]
+    contemporary: list[Example]
+
+
+def prepare(
+    index: Index, claims: Sequence[Claim], answers: Sequence[set[int]], later: list[Claim], contemporary: list[Claim]
+) -> Lessons:
+    chance = random.Random(0)
+    padded = [Claim((c.words + chance.choice(later).words[-30:])[:MOST_WORDS], c.made) for c in claims]
+    undated = [Claim(claim.words) for claim in later]
+    headlines = [Claim(claim.words[: chance.randint(6, 16)]) for claim in later[::4]]
+    labelled = (_examples(index, texts, answers) for texts in (claims, padded))
+    unrelated = (_examples(index, texts, [set()] * len(texts)) for texts in (undated, headlines, contemporary))
+    return Lessons(*labelled, *unrelated)
+
+
+def fit(lessons: Lessons) -> Model:
+    labelled = lessons.claims + lessons.padded
+    by_wording = _fit_closeness(labelled + lessons.later + lessons.headlines, "wording")
+    by_wording[-1] -= _cut(lessons.later, "wording", by_wording, LATER_SHOWN)
+    by_both = _fit_closeness(labelled + lessons.contemporary, "evidence")
+    by_both[-1] -= _cut(lessons.contemporary, "evidence", by_both, CONTEMPORARY_SHOWN)
+    return Model(_fit_order(lessons.claims), by_wording, by_both)
+
+
+def cross_validate(lessons: Lessons, pks: Array) -> dict[str, float]:
+    """Each figure is of examples that the model was not fitted on."""
+    folds = []
+    for fold in range(FOLDS):
+        model = fit(Lessons(*([e for n, e in enumerate(part) if n % FOLDS != fold] for part in lessons)))
+        folds.append(_measure(model, Lessons(*(part[fold::FOLDS] for part in lessons)), pks))
+    return {name: round(mean(fold[name] for fold in folds), 3) for name in folds[0]}
+
+
+def _measure(model: Model, lessons: Lessons, pks: Array) -> dict[str, float]:
+    undated = [Example(e.found._replace(timing=e.found.timing * 0), e.right) for e in lessons.claims]
+    figures = {}
+    for suffix, examples in (("", lessons.claims), ("_undated", undated)):
+        ranks, shown = [], []
+        for found, right in examples:
+            hits = enumerate(model.judge(found, pks), 1)
+            correct = [(rank, hit) for rank, hit in hits if hit.factcheck in pks[found.places[right]]]
+            ranks.append(1 / correct[0][0] if correct else 0)
+            shown.append(any(hit.shown for _, hit in correct))
+        figures |= {f"mrr_at_5{suffix}": mean(ranks), f"right_and_shown{suffix}": mean(shown)}
+    for name in ("later", "contemporary"):
+        hits_of_each = (model.judge(example.found, pks) for example in getattr(lessons, name))
+        figures[f"{name}_news_shown"] = mean(any(hit.shown for hit in hits) for hits in hits_of_each)
+    return figures
+
+
+def _examples(index: Index, claims: Sequence[Claim], answers: Sequence[set[int]]) -> list[Example]:
+    searched = (found for some in batched(claims, CLAIMS_AT_ONCE) for found in candidates(index, some))
+    return [
+        Example(found, np.isin(index.pks[found.places], list(right)))
+        for found, right in zip(searched, answers, strict=True)
+        if found
+    ]
+
+
+def _fit_order(examples: list[Example]) -> Array:
+    """Makes the right candidate the likeliest of its list. A typical right one then scores about 0.9."""
+    usable = [example for example in examples if example.right.any() and len(example.right) == CANDIDATES]
+    evidence = np.array([example.found.evidence for example in usable], float)
+    wanted = np.array([example.right / example.right.sum() for example in usable])
+    spread = evidence.std(axis=(0, 1)) + 1e-3
+    scaled = evidence / spread
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores = scaled @ weights
+        error = (logsumexp(scores, axis=1) - (scores * wanted).sum(axis=1)).sum() + PENALTY * weights @ weights
+        return error, np.tensordot(softmax(scores, axis=1) - wanted, scaled, 2) + 2 * PENALTY * weights
+
+    weights = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B").x / spread
+    # Flattened, so that the scores of good matches stay apart once rounded.
+    weights /= 3
+    return np.append(weights, 2 - np.median(evidence[wanted > 0] @ weights))
+
+
+def _fit_closeness(examples: list[Example], kind: str) -> Array:
+    """A logistic regression of the right pairs against the likest wrong ones."""
+    rows, labels = [], []
+    for found, right in examples:
+        chosen = right | (found.likeness >= np.sort(found.likeness)[-HARDEST:][0])
+        rows.append(getattr(found, kind)[chosen])
+        labels.append(right[chosen])
+    evidence, wanted = np.concatenate(rows).astype(float), np.concatenate(labels)
+    centre, spread = evidence.mean(axis=0), evidence.std(axis=0) + 1e-3
+    scaled = np.column_stack(((evidence - centre) / spread, np.ones(len(evidence))))
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores = scaled @ weights
+        error = (np.logaddexp(0, scores) - scores * wanted).sum() + PENALTY * weights @ weights
+        return error, (expit(scores) - wanted) @ scaled + 2 * PENALTY * weights
+
+    fitted = minimize(loss, np.zeros(scaled.shape[1]), jac=True, method="L-BFGS-B").x
+    return np.append(fitted[:-1] / spread, fitted[-1] - fitted[:-1] / spread @ centre)
+
+
+def _cut(news: list[Example], kind: str, weights: Array, share: float) -> float:
+    best = [
+        weigh(getattr(found, kind), weights).max(where=found.likeness > LEAST_LIKENESS, initial=-100)
+        for found, _ in news
+    ]
+    return float(np.quantile(best, 1 - share))

@@ -1,0 +1,71 @@
+import random
+from argparse import ArgumentParser
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from aggregator.commands import WinnowCommand
+from aggregator.grouping import model as grouping
+from aggregator.table_dates import TimeColumn
+from aggregator.tables import Row, read_rows
+from review.factchecks import files, model, training
+from review.factchecks.claims import Claim
+from review.factchecks.index import Entry, Index
+
+LEAST, MOST_NEWS = 200, 4000
+# News this long after the last fact-check is taken to be unrelated to all of them.
+LATER = timedelta(days=180)
+
+
+class Command(WinnowCommand):
+    help = "Trains the matching of claims to fact-checks, and prints its cross-validated figures."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("factchecks", type=Path, help="as import_factchecks takes")
+        parser.add_argument("claims", type=Path, help="title or text, and relevant: the ids of its fact-checks")
+        parser.add_argument("news", type=Path, help="title, text and published, from the fact-checks' time and later")
+        parser.add_argument(
+            "--out", type=Path, metavar="FOLDER", help="where to write the model; by default, where Winnow will use it"
+        )
+
+    def run(self, **options: Any) -> None:
+        checks = files.read_factchecks(options["factchecks"])
+        numbers = {check.key: number for number, check in enumerate(checks)}
+        rows = list(read_rows(options["claims"], ["relevant"]))
+        answers = [_relevant(row, numbers) for row in rows]
+        last = max((check.published for check in checks if check.published), default=datetime.now(UTC))
+        news = _claims(list(read_rows(options["news"], ["published"])))
+        random.Random(0).shuffle(news)
+        later = [item for item in news if item.made and item.made > last + LATER][:MOST_NEWS]
+        contemporary = [item for item in news if item.made and item.made <= last][:MOST_NEWS]
+        counts = {"fact-checks": checks, "claims": rows, "later news": later, "news of their time": contemporary}
+        for name, found in counts.items():
+            if len(found) < LEAST:
+                raise CommandError(f"Training needs {LEAST} or more of each kind of text; of {name}, {len(found)}.")
+        entries = (Entry(number, c.claim, c.title, c.summary, c.published) for number, c in enumerate(checks))
+        index = Index(entries, grouping.current().lexicon)
+        lessons = training.prepare(index, _claims(rows), answers, later, contemporary)
+        path = (options["out"] or settings.MODELS_DIR) / model.FILE_NAME
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            training.fit(lessons).save(path)
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}.") from error
+        self.emit({"model": str(path), **training.cross_validate(lessons, index.pks)})
+
+
+def _claims(rows: list[Row]) -> list[Claim]:
+    times = TimeColumn("published", rows)
+    return [Claim.of(*row.doc(), times.read(row)) for row in rows]
+
+
+def _relevant(row: Row, numbers: dict[str, int]) -> set[int]:
+    given = row.values.get("relevant")
+    ids = [str(each) for each in given] if isinstance(given, list) else row.text("relevant").split()
+    if not ids or any(files.key_of_id(each) not in numbers for each in ids):
+        raise row.fault("relevant should hold one or more ids from the file of fact-checks")
+    return {numbers[files.key_of_id(each)] for each in ids}
