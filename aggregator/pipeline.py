@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -44,10 +45,13 @@ def drain() -> Iterator[int]:
         yield from process_due()
 
 
+@transaction.atomic
 def _claim() -> tuple[list[int], datetime]:
     now = timezone.now()
     due = Article.objects.filter(due_at__isnull=False, due_at__lte=now)
-    oldest = list(due.order_by("published", "id").values_list("id", "attempts")[:BATCH])
+    # On PostgreSQL, workers that claim together take different rows, and none waits on rows that are being saved.
+    free = due.select_for_update(skip_locked=True, no_key=True)
+    oldest = list(free.order_by("published", "id").values_list("id", "attempts")[:BATCH])
     attempts = oldest[0][1] if oldest else 0
     size = BATCH_BY_ATTEMPT[min(attempts, len(BATCH_BY_ATTEMPT) - 1)]
     ids = [pk for pk, tried in oldest if tried == attempts][:size]

@@ -37,6 +37,9 @@ def _open_session(network: bytes, gpu: bool) -> onnxruntime.InferenceSession:
     # An LSTM's steps are too small to share out; more workers use more cores better.
     options.intra_op_num_threads = 1
     wanted = [_CUDA] if gpu and _CUDA in onnxruntime.get_available_providers() else []
+    if wanted:
+        # Finds CUDA and cuDNN where pip installed them.
+        onnxruntime.preload_dlls()
     session = onnxruntime.InferenceSession(network, options, providers=[*wanted, _CPU])
     if gpu and _CUDA not in session.get_providers():
         raise ModelError("WINNOW_GPU is on, but ONNX Runtime has no CUDA device. Install onnxruntime-gpu and cuDNN.")

@@ -47,7 +47,7 @@ class Installation:
 
     @property
     def log(self):
-        return (self.folder / "log").read_text()
+        return re.sub("The worker is running as root.*\n", "", (self.folder / "log").read_text())
 
     def sql(self, statement):
         url = self.environment["DATABASE_URL"]

@@ -1,7 +1,10 @@
+import os
 import threading
+import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.core.management.base import CommandError
 
@@ -26,6 +29,10 @@ class Command(WinnowCommand):
         if not (options["scheduler"] or settings.REDIS_URL):
             raise CommandError("Without REDIS_URL no other process can reach this worker; add --scheduler.")
         launcher.join(attached=options["attached"])
+        # Celery's own warning runs to seven lines, and advises an option that this command lacks.
+        warnings.simplefilter("ignore", SecurityWarning)
+        if os.geteuid() == 0:
+            self.say("The worker is running as root. It reads what strangers write, so give it a user of its own.")
         worker = app.Worker(
             pool_cls="threads",
             concurrency=THREADS,
