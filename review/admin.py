@@ -2,6 +2,7 @@ from django.contrib import admin
 
 from accounts.models import SavedStory
 from review.factchecks import admin as factcheck_admin  # noqa: F401 (Django looks for an app's admin here)
+from review.learning.models import LearningRound
 from review.models import Correction, Look, Report, SpotCheck, Verdict
 from scraper.admin import DisposableAdmin, ReadOnlyAdmin
 
@@ -31,4 +32,4 @@ class ReportAdmin(DisposableAdmin):
 
 
 admin.site.register([Look, SavedStory], DisposableAdmin)
-admin.site.register(SpotCheck, ReadOnlyAdmin)
+admin.site.register([LearningRound, SpotCheck], ReadOnlyAdmin)

@@ -1,6 +1,7 @@
 from aggregator.tasks import nudge
 from review import decisions, sampling
 from review.factchecks import linking, pages
+from review.learning import scheduled
 
 
 @nudge()
@@ -18,3 +19,8 @@ def read_factcheck_pages() -> None:
 @nudge()
 def match_factchecks() -> None:
     linking.catch_up()
+
+
+@nudge()
+def learn_if_due() -> None:
+    scheduled.run_if_due()

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from review.learning import views as learning
 from review.views import desk, records, reports, stories
 
 app_name = "review"
@@ -20,5 +21,7 @@ urlpatterns = [
     path("log/", records.recent_log, name="log"),
     path("log.csv", records.log_csv, name="log_csv"),
     path("dashboard/", records.dashboard, name="dashboard"),
+    path("models/", learning.models, name="models"),
+    path("models/roll-back/", learning.roll_back, name="roll_back"),
     path("report/<int:pk>/", reports.report, name="report"),
 ]

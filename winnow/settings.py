@@ -41,6 +41,7 @@ POLL_SECONDS = env.number("WINNOW_POLL_SECONDS", 300, minimum=1)
 
 # Screening
 GPU = env.switch("WINNOW_GPU", False)
+LEARN_EVERY_DAYS = env.number("WINNOW_LEARN_EVERY_DAYS", 0)
 PIPELINE_LEASE_SECONDS = env.number("WINNOW_RETRY_SECONDS", 60, minimum=1)
 
 # The site
@@ -215,6 +216,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         ("review.tasks.tend_queue", "screen", 15),
         ("review.tasks.read_factcheck_pages", "fetch", 3),
         ("review.tasks.match_factchecks", "fetch", 5),
+        ("review.tasks.learn_if_due", "learn", 3600),
         ("winnow.tasks.prune", "fetch", 3600),
         ("winnow.tasks.confirm_fetching", "fetch", HEARTBEAT_SECONDS),
         ("winnow.tasks.confirm_screening", "screen", HEARTBEAT_SECONDS),
