@@ -1,10 +1,6 @@
-class ClassifierError(Exception):
-    """Something that the operator can put right. The message says what."""
+class ModelError(Exception):
+    """A model is missing, corrupt or cannot be made. The message says what the operator can do about it."""
 
 
-class ModelError(ClassifierError):
-    """A model is missing or corrupt."""
-
-
-class DataError(ClassifierError):
-    """The examples cannot train or measure a model."""
+class DataError(ModelError):
+    """The examples cannot train a model."""

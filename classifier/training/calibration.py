@@ -1,5 +1,7 @@
 """Turns the two branches' outputs into a chance, and chooses the thresholds. Both use validation data alone."""
 
+from dataclasses import astuple
+
 import numpy as np
 from scipy.optimize import minimize
 
@@ -13,6 +15,8 @@ FALSE_FLAGS = Thresholds(trusted=0.002, unrated=0.007, low=0.03)
 # Too few real examples say nothing about their top percent.
 _FEWEST_ORDINARY = 200
 _PLAIN_THRESHOLDS = Thresholds(trusted=0.9, unrated=0.7, low=0.5)
+_LOWEST_THRESHOLDS = Thresholds(trusted=0.5, unrated=0.3, low=0.1)
+_REDRAWINGS = 200
 _FEWEST_OF_A_CLASS = 30
 
 
@@ -41,12 +45,19 @@ def _platt(branches: Array, fake: Array, weights: Array) -> Array:
     return np.asarray(minimize(loss, [0.5, 0.5, 0], jac=True, bounds=[(0, None), (0, None), (None, None)]).x)
 
 
-def choose_thresholds(scores: Array, forms: Array) -> Thresholds:
+def choose_thresholds(scores: Array, forms: Array, publishers: Array) -> Thresholds:
     """From the scores of ordinary news: the lowest cuts that keep every form within its false flags."""
-    groups = [own for form in Form if len(own := scores[forms == form]) >= _FEWEST_ORDINARY]
+    groups = [own for form in Form if np.sum(own := forms == form) >= _FEWEST_ORDINARY]
     if not groups:
         return _PLAIN_THRESHOLDS
-    shares = (FALSE_FLAGS.trusted, FALSE_FLAGS.unrated, FALSE_FLAGS.low)
-    cuts = np.max([np.quantile(group, 1 - np.array(shares)) for group in groups], axis=0)
+    cuts = np.max([_cautious_cuts(scores[own], publishers[own]) for own in groups], axis=0)
     # Where the classes lie far apart, the top of the real scores is near zero, and no reason to flag.
-    return Thresholds(*np.maximum(cuts, [0.5, 0.3, 0.1]).round(4).tolist())
+    return Thresholds(*np.maximum(cuts, astuple(_LOWEST_THRESHOLDS)).round(4).tolist())
+
+
+def _cautious_cuts(scores: Array, publishers: Array) -> Array:
+    """False flags cluster by publisher, so the cuts must hold for most redrawings of the publishers."""
+    names, owner = np.unique(publishers, return_inverse=True)
+    random, kept = np.random.default_rng(0), 1 - np.array(astuple(FALSE_FLAGS))
+    draws = random.multinomial(len(names), np.full(len(names), 1 / len(names)), _REDRAWINGS)
+    return np.asarray(np.quantile([np.quantile(scores.repeat(times[owner]), kept) for times in draws], 0.9, axis=0))

@@ -16,6 +16,7 @@ SEVERAL_PUBLISHERS = 5
 _FINGERPRINT_WORDS = 60
 _DISTINCTIVE_WORDS = 6
 _SUMMARY_TOKENS = 32
+_CUT_DOWN_WEIGHT = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,14 @@ def _hold_out(samples: list[Sample], share: float, by_publisher: bool, seed: int
         groups[(by_publisher and sample.example.publisher) or index].append(sample)
     names = list(groups)
     random.Random(seed).shuffle(names)
-    room = Counter({stratum: round(count * share) for stratum, count in _strata(samples).items()})
+    # Ordinary news is plentiful, and a threshold rests on its top percent, so it gives a double share.
+    doubled = Counter({(sample.example.corpus, False): 1 for sample in samples if sample.example.ordinary})
+    room = Counter(
+        {
+            stratum: round(count * min(0.5, share * (1 + doubled[stratum])))
+            for stratum, count in _strata(samples).items()
+        }
+    )
     training: list[Sample] = []
     held: list[Sample] = []
     # Publishers go first, or single examples would leave them no room.
@@ -117,12 +125,12 @@ def with_cut_downs(samples: list[Sample]) -> list[Sample]:
     """Adds what a feed or a post would show of each: a headline with a summary, or a bare sentence or two."""
     cuts = []
     for index, sample in enumerate(samples):
-        (title, text), form = sample.tokens, Form.of(sample.tokens)
+        (title, text), form, weight = sample.tokens, Form.of(sample.tokens), sample.weight * _CUT_DOWN_WEIGHT
+        summary = text[:_SUMMARY_TOKENS]
         if form is Form.ARTICLE and title:
-            cuts.append(
-                Sample(sample.example, Tokens(title, text[:_SUMMARY_TOKENS] if index % 3 else []), sample.weight)
-            )
+            cuts.append(Sample(sample.example, Tokens(title, summary if index % 3 else []), weight))
         if form is not Form.POST and index % 4 == 0:
-            bare = title if title and (index % 8 or not text) else text[:_SUMMARY_TOKENS]
-            cuts.append(Sample(sample.example, Tokens([], bare), sample.weight))
+            cuts.append(
+                Sample(sample.example, Tokens([], (title or summary) if index % 8 else (summary or title)), weight)
+            )
     return samples + cuts

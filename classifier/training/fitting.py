@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import keras
 import numpy as np
@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 from classifier.encoding import PADDING, UNKNOWN, Array, Encoded, Encoder, Form, batches_by_length, padded, sequence
 from classifier.training.examples import Sample
 from classifier.training.network import Network
+from classifier.training.options import Epoch
 
 Progress = Callable[..., Iterable[Any]]
 
@@ -21,14 +22,10 @@ LEARNING_RATE = 2e-3
 WORD_DROPOUT = 0.1
 # What an example of another form counts for in a form's n-gram weights.
 _OTHER_FORMS = 0.03
-_MOST_DRAWS = 40_000
+_MOST_DRAWS = 24_000
 _FEWEST_DRAWS = 1_000
-
-
-class Epoch(NamedTuple):
-    training_loss: float
-    validation_loss: float
-    validation_accuracy: float
+# A network that pools its steps can learn from stretches shorter than it will read, at half the cost.
+_STRETCH = 128
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ def fit_wide(data: Dataset, grams: int, seed: int) -> Array:
     matrix, columns = data.gram_matrix(grams), []
     for form in Form:
         weights = data.weights * np.where(data.forms == form, 1, _OTHER_FORMS if form in data.forms else 1)
-        machine = LinearSVC(C=0.7, dual=True, tol=0.01, random_state=seed)
+        machine = LinearSVC(C=0.4, dual=True, tol=0.01, random_state=seed)
         columns.append(machine.fit(matrix, data.fake, sample_weight=weights).coef_[0])
     return np.stack(columns, axis=1)
 
@@ -122,7 +119,8 @@ def fit_deep(
     random = np.random.default_rng(seed)
     draws = int(np.clip(len(training.fake), _FEWEST_DRAWS, _MOST_DRAWS))
     step = stepper(network.deep, keras.optimizers.schedules.CosineDecay(LEARNING_RATE, epochs * draws // BATCH, 0.05))
-    predict, window = deep_predictor(network), network.architecture.window
+    predict, architecture = deep_predictor(network), network.architecture
+    window = _STRETCH if architecture.pooled and architecture.units else architecture.window
     history, best = [], {}
     for number in range(1, epochs + 1):
         losses = [

@@ -7,6 +7,7 @@
 The LSTM layers keep Keras' defaults and are padded on the right, so that on a GPU they run on cuDNN.
 """
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,9 @@ from keras import layers, ops
 
 from classifier.encoding import FIRST_WORD, PADDING, SHAPES, Array, Form, Lexicon
 from classifier.training.architectures import Architecture
+
+# Keras 3.16 says this of recurrent layers that do honour their mask, as the ONNX export's agreement with them shows.
+warnings.filterwarnings("ignore", message=r"Layer '\w*lstm\d' .* was passed an input with a mask")
 
 Weights = dict[str, Array]
 
@@ -64,8 +68,6 @@ def _deep(architecture: Architecture, vocabulary: int, words: Any, shapes: Any) 
         sequences = architecture.pooled or depth + 1 < len(architecture.units)
         lstm = layers.LSTM(units, return_sequences=sequences, name=f"lstm{depth}")
         layer = layers.Bidirectional(lstm, name=lstm.name) if architecture.bidirectional else lstm
-        # Bidirectional does honour a mask, but Keras 3.16 warns that it does not.
-        layer.supports_masking = True
         steps = layer(steps, mask=mask)
     summary = _pool(steps, mask, bool(architecture.units)) if architecture.pooled else steps
     hidden = layers.Dense(64, activation="relu", name="hidden")(layers.Dropout(0.2)(summary))

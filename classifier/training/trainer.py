@@ -16,9 +16,9 @@ from classifier.runtime import chance
 from classifier.training import calibration, export, fitting, lexicon
 from classifier.training.architectures import ARCHITECTURES
 from classifier.training.examples import Example, Sample, Split, split, tokenise, with_cut_downs
-from classifier.training.fitting import Dataset, Epoch, Progress
+from classifier.training.fitting import Dataset, Progress
 from classifier.training.network import Network, build
-from classifier.training.options import Options
+from classifier.training.options import Epoch, Options
 
 FINE_TUNING_RATE = 3e-4
 
@@ -31,6 +31,10 @@ class Run:
     split: Split
     history: list[Epoch]
     scores: Array
+
+    @property
+    def fake(self) -> Array:
+        return np.array([sample.example.fake for sample in self.split.validation])
 
 
 def _quietly(steps: Iterable[Any], **_: Any) -> Iterable[Any]:
@@ -60,7 +64,10 @@ def train(examples: Sequence[Example], options: Options, progress: Progress = _q
     whole = slice(len(parts.validation))
     scores = _calibrate(network, validation)[whole]
     ordinary = _ordinary(parts.validation)
-    thresholds = calibration.choose_thresholds(scores[ordinary], validation.forms[whole][ordinary])
+    publishers = np.array([sample.example.publisher for sample in parts.validation])
+    thresholds = calibration.choose_thresholds(
+        scores[ordinary], validation.forms[whole][ordinary], publishers[ordinary]
+    )
     return Run(_bundle(network, encoder, thresholds), parts, history, scores)
 
 
