@@ -14,7 +14,7 @@ from aggregator.tables import Row, read_rows
 from scraper.errors import BadAddress
 from scraper.items import Item
 from scraper.text import make_title, one_line
-from scraper.urls import clean_url, resolve
+from scraper.urls import canonical, clean_url, resolve
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Imported:
 
 def import_file(path: str | Path, shift_to_now: bool = False) -> Imported:
     """The whole file is checked before any of it is stored."""
-    items = _read_items(path)
+    rows = _read_items(path)
+    # As if each row were imported in turn: the last for a URL has the last word.
+    items = list({canonical(item.url): item for item in rows}.values())
     now = timezone.now()
     if shift_to_now:
         shift = now - max((item.published for item in items if item.published), default=now)
@@ -34,7 +36,7 @@ def import_file(path: str | Path, shift_to_now: bool = False) -> Imported:
     items.sort(key=lambda item: item.published or now)
     new = sum(map(storing.store, batched(progress(items, unit="rows"))))
     finish_screening()
-    return Imported(len(items), new)
+    return Imported(len(rows), new)
 
 
 def finish_screening() -> None:

@@ -36,6 +36,7 @@ def save_revised(articles: Sequence[Article]) -> None:
 
 
 def _store_batch(batch: list[Arrival], source: Source | None) -> int:
+    links = {arrival.key for arrival in batch}
     if source:
         batch = _news_to_us(batch, source)
     if not batch:
@@ -44,7 +45,7 @@ def _store_batch(batch: list[Arrival], source: Source | None) -> int:
     with Marker.lock("pipeline"):
         outlets = publishers.for_hosts(_outlet_names(batch))
         offers = [(arrival, arrival.as_article(outlets[arrival.host], source, now)) for arrival in batch]
-        known = _Known(offers, source)
+        known = _Known(offers, source, links)
         new, revised, listed, aliases = [], [], {}, {}
         for arrival, offered in offers:
             stored = known.match(arrival, offered)
@@ -82,16 +83,21 @@ def _outlet_names(batch: list[Arrival]) -> dict[str, str]:
 class _Known:
     """The stored articles that a batch may be repeating: by link, by the source's guid, or by their words."""
 
-    def __init__(self, offers: list[tuple[Arrival, Article]], source: Source | None) -> None:
-        self.imported = source is None
-        self.keys = {arrival.key for arrival, _ in offers}
+    def __init__(self, offers: list[tuple[Arrival, Article]], source: Source | None, links: set[str]) -> None:
+        """`links` has the keys of all that the source lists, whether or not its words have changed."""
+        self.imported, self.links = source is None, links
+        keys = {arrival.key for arrival, _ in offers}
+        aliases = tombstones.aliases_among(keys)
         listings = Listing.objects.filter(source=source.pk) if source else Listing.objects.none()
         guids = {arrival.guid for arrival, _ in offers if arrival.guid}
         ids = dict(listings.filter(guid__among=guids).order_by("id").values_list("guid", "article"))
         fingerprints = {offered.fingerprint for _, offered in offers if source}
-        wanted = Q(key__among=self.keys) | Q(fingerprint__among=fingerprints) | Q(id__among=set(ids.values()))
+        wanted = (
+            Q(key__among=keys) | Q(fingerprint__among=fingerprints) | Q(id__among={*ids.values(), *aliases.values()})
+        )
         found = {article.pk: article for article in Article.objects.filter(wanted)}
         self.by_key = {article.key: article for article in found.values()}
+        self.by_alias = {key: found[pk] for key, pk in aliases.items()}
         self.by_guid = {guid: found[pk] for guid, pk in ids.items()}
         self.by_words: dict[str, list[Article]] = defaultdict(list)
         for article in found.values():
@@ -105,8 +111,10 @@ class _Known:
         if stored := self.by_key.get(arrival.key):
             return stored
         # An article that is still listed under its own link has not moved.
+        if (stored := self.by_alias.get(arrival.key)) and stored.key not in self.links:
+            return stored
         stored = self.by_guid.get(arrival.guid)
-        if stored and stored.key not in self.keys and arrivals.is_moved(stored, offered):
+        if stored and stored.key not in self.links and arrivals.is_moved(stored, offered):
             return stored
         return next((same for same in self.by_words[offered.fingerprint] if arrivals.is_repeat(same, offered)), None)
 

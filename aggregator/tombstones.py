@@ -22,6 +22,10 @@ def note_aliases(aliases: Mapping[str, int]) -> None:
     Pruned.objects.bulk_create((Pruned(key=key, alias_of_id=pk) for key, pk in aliases.items()), ignore_conflicts=True)
 
 
+def aliases_among(keys: Collection[str]) -> dict[str, int]:
+    return dict(Pruned.objects.filter(key__among=keys, alias_of__isnull=False).values_list("key", "alias_of"))
+
+
 def among(listed_keys: Collection[str]) -> set[str]:
     """Those that were removed. Their tombstones start another year."""
     today = timezone.localdate()

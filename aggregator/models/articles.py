@@ -122,5 +122,8 @@ class Pruned(models.Model):
     # The last day on which a source was known to list it.
     listed = models.DateField(default=timezone.localdate)
 
+    class Meta:
+        verbose_name = "removed article"
+
     def __str__(self) -> str:
         return self.key

@@ -106,3 +106,10 @@ def test_an_address_with_a_stray_byte_is_read_without_it(winnow, server):
 
     assert winnow("preview", f"{feed}\udcff")[0]["title"] == CRICKET[0]
     assert winnow("sources", "add", f"{feed}\udcff")[0]["url"] == feed
+
+
+def test_the_last_row_for_a_url_is_the_one_imported(winnow, file):
+    rows = [record("https://a.example/1", RATES), record("https://a.example/1?utm_source=x", CRICKET)]
+
+    assert winnow("import_articles", file(rows)) == [{"rows": 2, "new": 1}]
+    assert Article.objects.get().title == CRICKET[0]

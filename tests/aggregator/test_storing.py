@@ -207,3 +207,17 @@ def test_the_publishers_page_earns_its_standing_when_a_post_led_to_it():
 def test_a_teaser_that_replaces_another_feeds_long_text_gets_its_page_fetched():
     screened(Item(URL, RATES[0], RATES[1] * 5), by=source("digest.example"))
     assert screened(Item(URL, *RATES)).get_full_text_display() == "Wanted"
+
+
+def test_an_article_that_moved_is_known_by_its_new_link_to_other_sources_too():
+    store([Item(URL, *RATES, guid="1")], source())
+    store([Item(f"{URL}-2", f"{RATES[0]} again", RATES[1], guid="1")], source())
+
+    assert store([Item(f"{URL}-2", RATES[0], "Another teaser.")], source(path="other")) == 0
+
+
+def test_an_article_that_is_still_listed_has_not_moved():
+    first = Item(URL, *RATES, guid="1")
+    store([first], source())
+
+    assert store([first, Item(f"{URL}-2", f"{RATES[0]} again", guid="1")], source()) == 1
