@@ -4,12 +4,13 @@ Each cache is keyed by everything that its template is given, and cards come fre
 so none can show a stale story or another reader's choices.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from datetime import datetime
 from functools import lru_cache
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
 from reader.cards import Card
@@ -31,6 +32,14 @@ def age(moment: datetime, now: datetime) -> str:
 @lru_cache(maxsize=3000)
 def fragment(template: str, **context: Hashable) -> SafeString:
     return render_to_string(template, context)
+
+
+def framed(template: str, parts: Mapping[str, str], **context: Hashable) -> str:
+    """A page whose frame is rendered once. The template may print a part, or ask whether it is empty, and no more."""
+    gaps = {name: part and SafeString(f"\0{name}\0") for name, part in parts.items()}
+    pieces = fragment(template, **gaps, **context).split("\0")
+    pieces[1::2] = [conditional_escape(parts[name]) for name in pieces[1::2]]
+    return "".join(pieces)
 
 
 def card_list(cards: Iterable[Card], visit: Visit | None = None, lead: bool = False) -> SafeString:

@@ -1,24 +1,18 @@
 from collections.abc import Hashable, Mapping
 from datetime import datetime
-from functools import cache
 
 from django import template
 from django.conf import settings
-from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from accounts.models import User
-from aggregator.models import Category
-from reader import images, posts, rendering
-from reader.statements import SLOTS, Statement
+from reader import images, masthead, posts, rendering
 
 register = template.Library()
 register.filter("proxied", images.address)
 register.filter("post_author", posts.author)
 register.filter("post_text", posts.linked)
 
-TABS = tuple(Category.choices)
 TEASER = 160
 
 
@@ -28,27 +22,10 @@ def shared(name: str, **context: Hashable) -> SafeString:
     return rendering.fragment(name, **context)
 
 
-@register.simple_tag
-def masthead(request: HttpRequest, tab: str) -> SafeString:
-    user = request.user
-    reader = user if user.is_authenticated else None
-    return rendering.fragment(
-        "reader/masthead.html",
-        tabs=TABS,
-        tab=tab,
-        signed_in=bool(reader),
-        signup_open=signup_open(),
-        following=bool(reader and reader.followed_tags),
-        editor=bool(reader and _editors().rows(reader.pk)),
-        operator=bool(reader and reader.is_staff and reader.has_perm("scraper.change_source")),
-    )
-
-
-@cache
-def _editors() -> Statement:
-    """`has_perm` would add two ORM queries to every signed-in page."""
-    editors = User.objects.with_perm("review.add_verdict", backend=settings.AUTHENTICATION_BACKENDS[0])
-    return Statement(editors.filter(pk=SLOTS[0]).values_list("pk"))
+@register.simple_tag(name="masthead", takes_context=True)
+def render_masthead(context: template.Context) -> SafeString:
+    """A page drawn by `rendering.framed` has no request, and brings its own."""
+    return context.get("masthead") or masthead.render(context["request"], context.get("tab", ""))
 
 
 @register.filter

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
+from django.contrib.messages import get_messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,11 +12,11 @@ from django.views.decorators.http import require_safe
 from accounts.saved import saved_stories
 from accounts.views import account
 from aggregator.models import Category, Story
-from reader import queries, search, supply
+from reader import masthead, queries, search, supply
 from reader.cards import Selection, cards_for
 from reader.mutes import Mutes
 from reader.paging import PAGE_SIZE, Page, page_of
-from reader.rendering import card_list
+from reader.rendering import card_list, fragment, framed
 from reader.visits import Visit
 
 LABELS = {"": "All News", **dict(Category.choices)}
@@ -25,15 +26,17 @@ def _page(request: HttpRequest, selection: Selection, mutes: Mutes) -> Page:
     return page_of(selection, mutes, request.GET.get("after", ""))
 
 
-def _listing(request: HttpRequest, template: str, page: Page, lead: bool = False, **context: Any) -> HttpResponse:
+def _listing(
+    request: HttpRequest, template: str, page: Page, parts: dict[str, str] | None = None, **context: Any
+) -> HttpResponse:
+    """With `parts`, the template needs no request and the context is hashable, so its frame can be shared."""
     visit = Visit.of(request)
-    context |= {
-        "page": page,
-        "more": page.next_query(request.GET),
-        "cards": card_list(page.cards, visit, lead),
-        "new": sum(visit.is_new(card.id) for card in page.cards),
-    }
-    response = render(request, template, context)
+    context |= {"cut": page.cut, "new": sum(visit.is_new(card.id) for card in page.cards)}
+    stories = {"cards": card_list(page.cards, visit, context.get("lead", False)), "more": page.next_query(request.GET)}
+    if parts and not get_messages(request):
+        response = HttpResponse(framed(template, parts | stories, **context))
+    else:
+        response = render(request, template, context | (parts or {}) | stories)
     visit.note(request, response)
     return response
 
@@ -42,16 +45,12 @@ def _listing(request: HttpRequest, template: str, page: Page, lead: bool = False
 def tab(request: HttpRequest, category: str = "") -> HttpResponse:
     page = _page(request, queries.tab(category, request.user), Mutes.of(request.user))
     first = "after" not in request.GET
-    return _listing(
-        request,
-        "reader/tab.html",
-        page,
-        lead=first,
-        tab=category or "all",
-        heading=LABELS[category],
-        trending=queries.trending(page.candidates),
-        trouble=supply.trouble(page.cards) if first else "",
-    )
+    parts: dict[str, str] = {
+        "masthead": masthead.render(request, category or "all"),
+        "trending": fragment("reader/trending.html", tags=queries.trending(page.candidates)),
+    }
+    trouble = supply.trouble(page.cards) if first else ""
+    return _listing(request, "reader/tab.html", page, parts, lead=first, heading=LABELS[category], trouble=trouble)
 
 
 @require_safe

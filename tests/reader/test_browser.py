@@ -1,5 +1,7 @@
 """A real browser on the real site, at a phone's width and a desktop's."""
 
+from itertools import pairwise
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.test import Client
@@ -95,6 +97,17 @@ def test_the_keyboard_moves_saves_and_searches_until_it_is_switched_off(visit):
     page.goto("/")
     page.keyboard.press("j")
     expect(page.locator(":focus")).to_have_count(0)
+
+
+def test_short_and_long_tags_are_evenly_spaced(visit):
+    make_article(tags=["LPG", "Kerala", "Monsoon"])
+    page = visit()
+    page.goto("/")
+    edges = page.locator(".tags a").evaluate_all(
+        "links => links.map(a => { const r = new Range(); r.selectNodeContents(a); return r.getBoundingClientRect() })"
+    )
+    first, second = (later["left"] - earlier["right"] for earlier, later in pairwise(edges))
+    assert first == pytest.approx(second, abs=2)
 
 
 def test_times_are_in_the_readers_zone(visit):

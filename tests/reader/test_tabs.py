@@ -3,6 +3,7 @@ import time
 import pytest
 from django.contrib.auth.models import Permission
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -11,7 +12,7 @@ from aggregator.models import Category
 from reader import rendering, visits
 from scraper.models import Source
 from tests.factories import make_article
-from tests.reader.helpers import ago, change, edit, headlines, make_post, make_stories, reject, soup
+from tests.reader.helpers import ago, change, edit, headlines, make_post, make_stories, next_page, reject, soup
 
 
 def test_each_tab_has_its_own_stories_and_a_visitor_gets_all(client):
@@ -77,6 +78,16 @@ def test_no_cache_outlives_a_rejection_or_a_correction(client):
     response = client.get("/")
     assert headlines(response) == ["Typo"]
     assert "Reviewed" in soup(response).select_one(".card").text
+
+
+def test_a_shared_frame_carries_nothing_from_one_reader_to_the_next(client, reader):
+    make_stories(25, tags=["Monsoon"])
+    before = Client().get("/").text
+    assert "Following “Monsoon”" in change(client, "follow-tag:monsoon", next="/").text
+    own = client.get('/?note="><b>')
+    assert "/following/" in own.text and "Following “" not in own.text
+    assert next_page(own).startswith("/?note=%22%3E%3Cb%3E&after=")
+    assert Client().get("/").text == before
 
 
 def test_outside_text_stays_text(client, reader):
