@@ -4,6 +4,7 @@ A batch is claimed by putting its `due_at` into the future, and finished by clea
 dies comes due again by itself, and a result is dropped if the article's words changed meanwhile.
 """
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,8 @@ from aggregator.models import Article, Marker, Tag
 from aggregator.tagging import FoundTag, find_tags
 from aggregator.topics import categorise
 from classifier import runtime
+
+logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=settings.PIPELINE_LEASE_SECONDS)
 # Each retry takes a smaller batch, until an article that always crashes its step is alone and holds up no other.
@@ -55,6 +58,8 @@ def _claim() -> tuple[list[int], datetime]:
     attempts = oldest[0][1] if oldest else 0
     size = BATCH_BY_ATTEMPT[min(attempts, len(BATCH_BY_ATTEMPT) - 1)]
     ids = [pk for pk, tried in oldest if tried == attempts][:size]
+    if attempts >= len(BATCH_BY_ATTEMPT):
+        logger.warning("Article %d has failed %d times, and stays as it is until it is screened", ids[0], attempts)
     lease = now + LEASE * 2 ** min(max(attempts - 2, 0), 10)
     due.filter(id__among=set(ids)).update(due_at=lease, attempts=F("attempts") + 1)
     return ids, lease

@@ -74,5 +74,5 @@ def check(parts: Sequence[str] = ()) -> dict[str, str]:
         return {"database": "The database does not answer."}
 
 
-def is_well(report: dict[str, str]) -> bool:
-    return set(report.values()) == {OK}
+def faults(report: dict[str, str]) -> str:
+    return " ".join(state for state in report.values() if state != OK)

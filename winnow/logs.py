@@ -9,6 +9,11 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 SHORTEST_SECRET = 8
 
 
+def is_no_health_report(record: logging.LogRecord) -> bool:
+    """Django would log every 503 that a monitor gets, and without the cause, which the view logs."""
+    return not (getattr(record, "status_code", 0) == 503 and "/healthz" in record.getMessage())
+
+
 class Formatter(logging.Formatter):
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")

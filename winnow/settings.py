@@ -8,6 +8,7 @@ import django_stubs_ext
 from dotenv import load_dotenv
 
 from winnow import environment as env
+from winnow import logs
 
 django_stubs_ext.monkeypatch()
 
@@ -203,6 +204,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "winnow.scheduling:Scheduler"
@@ -230,10 +232,10 @@ _SECRETS = [value for name, value in os.environ.items() if name.endswith(("_KEY"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "winnow.logs.Formatter", "secrets": _SECRETS}},
+    "formatters": {"plain": {"()": logs.Formatter, "secrets": _SECRETS}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Libraries stay quiet at any level: their chatter is about every request, and some of it quotes keys.
-    "loggers": {"django.request": {"level": "ERROR"}}
+    "loggers": {"django.request": {"level": "ERROR", "filters": [logs.is_no_health_report]}}
     | {name: {"level": LOG_LEVEL} for name in ("winnow", "reader", "review", "accounts", "aggregator", "scraper")},
 }

@@ -1,13 +1,18 @@
 """What monitors ask for."""
 
+import logging
+
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 from prometheus_client import generate_latest
 
+from aggregator.outages import complain
 from winnow import health
 from winnow.metrics import Site
+
+logger = logging.getLogger(__name__)
 
 
 @require_safe
@@ -15,7 +20,9 @@ def health_report(request: HttpRequest, part: str = "") -> HttpResponse:
     if part and part not in health.PARTS:
         raise Http404
     report = health.check(part.split())
-    return JsonResponse(report, status=200 if health.is_well(report) else 503)
+    if faults := health.faults(report):
+        complain(logger, "Unwell: %s", faults)
+    return JsonResponse(report, status=503 if faults else 200)
 
 
 @require_safe

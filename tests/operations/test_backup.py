@@ -84,7 +84,9 @@ def test_a_restored_site_is_the_same_goes_on_working_and_is_replaced_only_by_for
     assert "nothing was changed" in winnow.run("restore", broken, "--force", check=False).stderr
     assert winnow.sql("SELECT count(*) FROM aggregator_article") == [(4,)]
 
-    # The second backup was made by this database.
+    # Going back after an upgrade, to a backup that this database made.
+    winnow.sql("INSERT INTO django_migrations VALUES (9999, 'aggregator', '9999_future', '2030-01-01 00:00:00')")
+    winnow.sql("CREATE TABLE aggregator_future (id integer)")
     winnow.run("restore", "backup.zip", "--force")
     assert stored(backed_up(winnow)) == stored(backup)
 
@@ -96,6 +98,13 @@ def test_a_backup_from_an_older_version_is_migrated(backup, tmp_path, postgresql
     new = Installation(tmp_path / "new", DATABASE_URL=postgresql.new_database())
     new.run("restore", backed_up(old))
     assert [row["status"] for row in new.rows("export_articles")].count("rejected") == 1
+
+
+def test_another_programs_database_is_left_alone(backup, tmp_path, postgresql):
+    winnow = Installation(tmp_path, DATABASE_URL=postgresql.new_database())
+    winnow.run("migrate", "sessions")
+    assert "another program's" in winnow.run("restore", backup, "--force", check=False).stderr
+    assert winnow.sql("SELECT app FROM django_migrations") == [("sessions",)]
 
 
 def test_a_database_that_is_beyond_reading_is_replaced(backup, tmp_path):

@@ -65,6 +65,8 @@ def test_an_item_that_always_crashes_its_step_holds_up_no_other(room):
     room.unscreenable.update(room.publish(1, "Raise"))
     room.publish(6)
     room.settles()
+    ((poison,),) = room.winnow.sql("SELECT id FROM aggregator_article WHERE status = 'pending'")
+    eventually(lambda: f"Article {poison} has failed" in room.winnow.log)
     assert "RuntimeError: sabotaged" in room.winnow.log
 
 

@@ -85,6 +85,11 @@ def test_the_wheel_runs_outside_the_checkout(environment, tmp_path, server):
     assert not list(environment.rglob("secret-key"))
 
 
+def test_every_command_loads_without_the_extra(environment, tmp_path):
+    load = "from django.core import management as m; [m.load_command_class(a, n) for n, a in m.get_commands().items()]"
+    assert installed(environment, tmp_path).run("shell", "-c", load).stderr == ""
+
+
 def test_training_without_the_extra_says_what_to_install(environment, tmp_path):
     rows = [
         f'"{n} {title}","{text}",{label}'

@@ -95,13 +95,17 @@ def _new_sqlite(stage: Path) -> Iterator[None]:
 
 @contextmanager
 def _emptied_postgresql() -> Iterator[None]:
-    """Drops Winnow's own tables, and no others that the database may hold."""
+    """Tables are known by their prefix, since those to be replaced may be a newer version's."""
     with transaction.atomic(), connection.cursor() as cursor:
-        applied = MigrationRecorder(connection).applied_migrations()
-        if any(app == "reader" for app, _ in applied):
+        migrated = {app for app, _ in MigrationRecorder(connection).applied_migrations()}
+        if migrated and "aggregator" not in migrated:
+            raise BackupError("DATABASE_URL names another program's database. Give Winnow an empty one.")
+        if "reader" in migrated:
             search_index.drop(connection)
-        for table in [*layout.models_after(applied), "winnow_cache", "django_migrations"]:
-            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
+        prefixes = tuple(f"{app}_" for app in (*migrated, "django", "winnow")) if migrated else ()
+        for table in connection.introspection.table_names():
+            if table.startswith(prefixes):
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
         yield
 
 

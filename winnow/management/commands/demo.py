@@ -13,7 +13,7 @@ from aggregator.commands import WinnowCommand
 from winnow import demo, environment
 
 HOME = settings.HOME_DIR / "demo-data"
-OPERATORS_SETTINGS = ("WINNOW_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL", "NEWSAPI_", "TWITTER_")
+OPERATORS_SETTINGS = ("WINNOW_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL", "NEWSAPI_", "TWITTER_", "GOOGLE_")
 
 
 class Command(WinnowCommand):

@@ -20,5 +20,5 @@ class Command(WinnowCommand):
         if not MigrationRecorder(connection).has_table():
             raise CommandError("Winnow has never run on this database. Check WINNOW_DATA_DIR or DATABASE_URL.")
         self.emit(report := health.check(options["part"] or ()))
-        if not health.is_well(report):
-            raise CommandError(" ".join(state for state in report.values() if state != health.OK))
+        if faults := health.faults(report):
+            raise CommandError(faults)
