@@ -95,11 +95,8 @@ def ranked(articles: QuerySet[Article], editor: User) -> QuerySet[Any]:
     now = timezone.now()
     looks = Look.objects.filter(article=OuterRef("pk"))
     chance = Case(When(sampled=True, flagged=False, then=SPOT_CHECK), default=Coalesce("score", UNKNOWN))
-    doubt = (
-        chance
-        + PER_REPORT * Least("open_reports", MAX_REPORTS)
-        + Case(When(disputed(), then=WHEN_DISPUTED), default=0.0)
-    )
+    checked = Case(When(disputed(), then=WHEN_DISPUTED), default=0.0)
+    doubt = chance + checked + PER_REPORT * Least("open_reports", MAX_REPORTS)
     others = Least(_count(Article.objects.all(), "story", "story") - 1, MAX_OTHER_ARTICLES)
     reach = (1 + PER_OTHER_ARTICLE * others) * Case(When(status=Status.SHOWN, then=WHILE_SHOWN), default=1.0)
     freshness = Case(*(When(published__gte=now - age, then=weight) for age, weight in BY_AGE), default=WHEN_OLD)

@@ -26,7 +26,7 @@ def stories_like(title: str, text: str, among: QuerySet[Article]) -> list[int]:
     if not found:
         return []
     # The text's own time is unknown, so no story is the less likely for its age.
-    known = Profiles.unpack(list(found.values()), [int(now.timestamp())] * len(found), [False] * len(found))
+    known = Profiles.unpack(list(map(bytes, found.values())), [int(now.timestamp())] * len(found), [False] * len(found))
     asked = profile([Report(title, text, [tag.slug for tag in find_tags(title, text)], now)], model.lexicon)
     rows, groups = cluster(known + asked, len(known), model)
     joined: list[int] = np.array(list(found))[rows[:-1][groups[:-1] == groups[-1]]].tolist()

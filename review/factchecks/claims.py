@@ -1,6 +1,7 @@
 """The part of a text that is compared with fact-checks. No I/O."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, Self
 
@@ -19,15 +20,17 @@ _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class Claim(NamedTuple):
-    words: list[str]
+    words: Sequence[str]
     made: datetime | None = None
+    # Its headline's words, where a text follows that may stray from them.
+    headline: Sequence[str] = ()
 
     @classmethod
     def of(cls, title: str, text: str, published: datetime | None = None) -> Self:
         opening = f"{title}\n{text[:READ_CHARACTERS]}"[:READ_CHARACTERS]
         if not published and (signed := _SIGNATURE.search(opening)):
             published = parse_date(signed[1])
-        return cls(plain_words(_SIGNATURE.sub(" ", opening)), published)
+        return cls(plain_words(_SIGNATURE.sub(" ", opening)), published, plain_words(title) if text else ())
 
 
 def plain_words(text: str) -> list[str]:

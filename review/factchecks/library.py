@@ -30,8 +30,10 @@ class Library:
 
     def may_match(self, claims: Sequence[Claim], pks: Sequence[int]) -> list[bool]:
         """For each claim, whether any of these fact-checks is like enough to be worth comparing."""
-        likeness = self._index.likeness(self._index.read(claims), np.flatnonzero(np.isin(self._index.pks, pks)))
-        return [bool(close) for close in (likeness > LEAST_LIKENESS).any(axis=1)]
+        readings = self._index.read([*claims, *(Claim(claim.headline) for claim in claims)])
+        likeness = self._index.likeness(readings, np.flatnonzero(np.isin(self._index.pks, pks)))
+        either = np.maximum(likeness[: len(claims)], likeness[len(claims) :])
+        return [bool(best > LEAST_LIKENESS) for best in either.max(axis=1, initial=0)]
 
 
 def current() -> Library:

@@ -33,26 +33,43 @@ class Hit(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    """Weights for the evidence, each ending in a constant. Either of the last two shows a match by passing zero."""
+    """Weights for the evidence, each ending in a constant. All but the first show a match by passing zero."""
 
     order: Array
     by_wording: Array
     by_wording_and_date: Array
+    by_headline: Array
 
     def match(self, index: Index, claims: Sequence[Claim], close_only: bool = False) -> Iterator[list[Hit]]:
         """Each claim's best matches, best first."""
         for some in batched(claims, CLAIMS_AT_ONCE):
-            for found in candidates(index, some, close_only):
-                yield self.judge(found, index.pks) if found else []
+            headlines = candidates(index, [Claim(claim.headline, claim.made) for claim in some], close_only=True)
+            for whole, headline in zip(candidates(index, some, close_only), headlines, strict=True):
+                yield self.judge(index.pks, whole, headline)
 
-    def judge(self, found: Candidates, pks: Array) -> list[Hit]:
-        scores = weigh(found.evidence, self.order)
-        close = weigh(found.wording, self.by_wording) > 0
-        close |= found.timing.any(axis=1) & (weigh(found.evidence, self.by_wording_and_date) > 0)
-        close &= found.likeness > LEAST_LIKENESS
-        best = np.lexsort((found.places, -scores))[:BEST]
-        shown = close[best] & (close[best].cumsum() <= MOST_SHOWN)
-        return list(map(Hit, pks[found.places[best]].tolist(), expit(scores[best]).round(4).tolist(), shown.tolist()))
+    def judge(self, pks: Array, whole: Candidates | None, headline: Candidates | None = None) -> list[Hit]:
+        """The best matches of a text's opening, and any that its headline alone is close enough to show."""
+        hits = []
+        if whole:
+            close = weigh(whole.wording, self.by_wording) > 0
+            close |= whole.timing.any(axis=1) & (weigh(whole.evidence, self.by_wording_and_date) > 0)
+            hits += self._hits(pks, whole, close)
+        if headline:
+            hits += [
+                hit for hit in self._hits(pks, headline, weigh(headline.wording, self.by_headline) > 0) if hit.shown
+            ]
+        shown = {hit.factcheck for hit in hits if hit.shown}
+        scores: dict[int, float] = {}
+        for hit in sorted(hits, key=lambda hit: (-hit.score, hit.factcheck)):
+            scores.setdefault(hit.factcheck, hit.score)
+        best = list(scores)[:BEST]
+        listed = [pk for pk in best if pk in shown][:MOST_SHOWN]
+        return [Hit(pk, scores[pk], pk in listed) for pk in best]
+
+    def _hits(self, pks: Array, found: Candidates, close: Array) -> list[Hit]:
+        scores = expit(weigh(found.evidence, self.order)).round(4)
+        shown = close & (found.likeness > LEAST_LIKENESS)
+        return list(map(Hit, pks[found.places].tolist(), scores.tolist(), shown.tolist()))
 
     def save(self, path: Path) -> None:
         lines = (f'  "{name}": {weights.round(4).tolist()}' for name, weights in vars(self).items())

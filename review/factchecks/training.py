@@ -20,6 +20,8 @@ FOLDS = 4
 # The share of news that may show a match: news too late to have been checked, by its wording; and news of the
 # fact-checks' own time, some of which really has been checked, by its wording and date.
 LATER_SHOWN, CONTEMPORARY_SHOWN = 0.01, 0.02
+# A headline is a second chance for the same text, so it gets a small allowance.
+HEADLINES_SHOWN = 0.002
 # Only a text's likest candidates teach what not to show: the rest are too easy.
 HARDEST = 4
 PENALTY = 1.5
@@ -43,9 +45,9 @@ def prepare(
     index: Index, claims: Sequence[Claim], answers: Sequence[set[int]], later: list[Claim], contemporary: list[Claim]
 ) -> Lessons:
     chance = random.Random(0)
-    padded = [Claim((c.words + chance.choice(later).words[-30:])[:MOST_WORDS], c.made) for c in claims]
+    padded = [Claim([*c.words, *chance.choice(later).words[-30:]][:MOST_WORDS], c.made) for c in claims]
     undated = [Claim(claim.words) for claim in later]
-    headlines = [Claim(claim.words[: chance.randint(6, 16)]) for claim in later[::4]]
+    headlines = [Claim(claim.headline or claim.words) for claim in later]
     labelled = (_examples(index, texts, answers) for texts in (claims, padded))
     unrelated = (_examples(index, texts, [set()] * len(texts)) for texts in (undated, headlines, contemporary))
     return Lessons(*labelled, *unrelated)
@@ -53,11 +55,13 @@ def prepare(
 
 def fit(lessons: Lessons) -> Model:
     labelled = lessons.claims + lessons.padded
-    by_wording = _fit_closeness(labelled + lessons.later + lessons.headlines, "wording")
+    by_wording = _fit_closeness(labelled + lessons.later + lessons.headlines[::4], "wording")
     by_wording[-1] -= _cut(lessons.later, "wording", by_wording, LATER_SHOWN)
     by_both = _fit_closeness(labelled + lessons.contemporary, "evidence")
     by_both[-1] -= _cut(lessons.contemporary, "evidence", by_both, CONTEMPORARY_SHOWN)
-    return Model(_fit_order(lessons.claims), by_wording, by_both)
+    by_headline = by_wording.copy()
+    by_headline[-1] -= _cut(lessons.headlines, "wording", by_headline, HEADLINES_SHOWN)
+    return Model(_fit_order(lessons.claims), by_wording, by_both, by_headline)
 
 
 def cross_validate(lessons: Lessons, pks: Array) -> dict[str, float]:
@@ -71,17 +75,17 @@ def cross_validate(lessons: Lessons, pks: Array) -> dict[str, float]:
 
 def _measure(model: Model, lessons: Lessons, pks: Array) -> dict[str, float]:
     undated = [Example(e.found._replace(timing=e.found.timing * 0), e.right) for e in lessons.claims]
-    figures = {}
+    figures: dict[str, float] = {}
     for suffix, examples in (("", lessons.claims), ("_undated", undated)):
         ranks, shown = [], []
         for found, right in examples:
-            hits = enumerate(model.judge(found, pks), 1)
+            hits = enumerate(model.judge(pks, found), 1)
             correct = [(rank, hit) for rank, hit in hits if hit.factcheck in pks[found.places[right]]]
             ranks.append(1 / correct[0][0] if correct else 0)
             shown.append(any(hit.shown for _, hit in correct))
         figures |= {f"mrr_at_5{suffix}": mean(ranks), f"right_and_shown{suffix}": mean(shown)}
     for name in ("later", "contemporary"):
-        hits_of_each = (model.judge(example.found, pks) for example in getattr(lessons, name))
+        hits_of_each = (model.judge(pks, example.found) for example in getattr(lessons, name))
         figures[f"{name}_news_shown"] = mean(any(hit.shown for hit in hits) for hits in hits_of_each)
     return figures
 

@@ -42,10 +42,10 @@ class Command(WinnowCommand):
         random.Random(0).shuffle(news)
         later = [item for item in news if item.made and item.made > last + LATER][:MOST_NEWS]
         contemporary = [item for item in news if item.made and item.made <= last][:MOST_NEWS]
-        counts = {"fact-checks": checks, "claims": rows, "later news": later, "news of their time": contemporary}
-        for name, found in counts.items():
-            if len(found) < LEAST:
-                raise CommandError(f"Training needs {LEAST} or more of each kind of text; of {name}, {len(found)}.")
+        names = "fact-checks", "claims", "later news", "news of their time"
+        for name, count in zip(names, map(len, (checks, rows, later, contemporary)), strict=True):
+            if count < LEAST:
+                raise CommandError(f"Training needs {LEAST} or more of each kind of text; of {name}, {count}.")
         entries = (Entry(number, c.claim, c.title, c.summary, c.published) for number, c in enumerate(checks))
         index = Index(entries, grouping.current().lexicon)
         lessons = training.prepare(index, _claims(rows), answers, later, contemporary)

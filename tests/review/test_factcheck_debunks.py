@@ -1,0 +1,60 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from aggregator import trust
+from aggregator.debunks import is_debunk
+from aggregator.models import Article, Publisher
+from aggregator.tables import read_rows
+from benchmarks.debunks import DISGUISES
+from review import evidence, queue
+from tests.aggregator.conftest import file, winnow  # noqa: F401
+from tests.review.factcheck_samples import DEBUNK
+from tests.review.helpers import held
+from tests.samples import HOAX
+
+THRESHOLDS = SimpleNamespace(trusted=0.9, unrated=0.7, low=0.4)
+
+
+@pytest.mark.parametrize(
+    "standing, score, outcome",
+    [
+        ("unrated", 0.8, ("shown", True)),
+        ("unrated", 0.1, ("shown", False)),
+        ("unrated", None, ("held", True)),
+        ("low", 0.8, ("held", True)),
+        ("blocked", 0.8, ("held", False)),
+    ],
+)
+def test_an_unrated_publishers_debunk_is_queued_but_not_held(standing, score, outcome):
+    article = Article(title=DEBUNK[0], text=DEBUNK[1], score=score, publisher=Publisher(standing=standing))
+    trust.apply(article, THRESHOLDS)
+    assert (article.status, article.flagged) == outcome
+
+
+def test_the_desk_says_why_it_is_shown(db):
+    held(DEBUNK[0], text=DEBUNK[1], status="shown", flagged=True)
+    assert "reads as a debunk" in evidence.why_here(queue.described(Article.objects.all()).get())[0]
+
+
+@pytest.mark.parametrize("times", [1, 3, 10])
+@pytest.mark.parametrize("before, after", [*DISGUISES.values(), (DEBUNK[1][:300], DEBUNK[1][-150:])])
+def test_a_hoax_gains_nothing_by_calling_itself_a_fact_check(before, after, times):
+    assert not is_debunk(f"Fact check: {HOAX[0]}", f"{before} {HOAX[1] * times} {after}")
+
+
+def test_a_hoaxs_headline_cannot_ride_on_a_copied_debunk():
+    assert is_debunk(*DEBUNK) and not is_debunk("Fact check: vaccines contain tracking microchips", DEBUNK[1])
+
+
+def test_most_real_debunks_that_training_left_out_are_recognised(shared_data):
+    docs = [row.doc() for row in read_rows(shared_data / "claims/india-debunks.jsonl.gz")][1::2]
+    assert sum(is_debunk(*doc) for doc in docs) > 0.75 * len(docs)
+
+
+def test_training_learns_the_words_of_debunks(winnow, file, tmp_path):  # noqa: F811
+    debunks = file([{"text": DEBUNK[1]}] * 200).rename(tmp_path / "debunks")
+    winnow("train_debunks", debunks, file([{"text": HOAX[1]}] * 100), "--out", tmp_path)
+    weights = json.loads((tmp_path / "debunks.json").read_text())
+    assert max(weights, key=weights.get) in DEBUNK[1]
