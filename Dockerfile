@@ -10,6 +10,9 @@ FROM build AS build-gpu
 RUN /opt/winnow/bin/pip uninstall -y onnxruntime \
     && /opt/winnow/bin/pip install --no-cache-dir "onnxruntime-gpu[cuda,cudnn]"
 
+FROM build AS build-train
+RUN /opt/winnow/bin/pip install --no-cache-dir "/source[train]"
+
 FROM python:3.11-slim-bookworm AS base
 RUN useradd --uid 1000 --create-home winnow && install -d -o winnow -g winnow -m 700 /data
 ENV PATH=/opt/winnow/bin:$PATH WINNOW_DATA_DIR=/data PYTHONUNBUFFERED=1
@@ -23,6 +26,9 @@ CMD ["winnow", "up", "--host", "0.0.0.0"]
 FROM base AS gpu
 COPY --from=build-gpu /opt/winnow /opt/winnow
 ENV WINNOW_GPU=true
+
+FROM base AS train
+COPY --from=build-train /opt/winnow /opt/winnow
 
 FROM base AS cpu
 COPY --from=build /opt/winnow /opt/winnow

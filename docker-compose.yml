@@ -65,6 +65,15 @@ services:
         reservations:
           devices: [{driver: nvidia, count: 1, capabilities: [gpu]}]
 
+  learn:
+    <<: *winnow
+    profiles: [learn]
+    build: {context: ., target: train}
+    command: [winnow, worker, --queues, learn]
+    healthcheck:
+      <<: *check
+      test: [CMD, winnow, health, --part, database]
+
   scheduler:
     <<: *winnow
     command: [winnow, scheduler]

@@ -36,7 +36,6 @@ def run_if_due() -> None:
         logger.error("A round of learning was stopped after %d seconds.", MOST_SECONDS)
         return
     if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2]
-        logger.error("A round of learning failed (exit status %d): %s", done.returncode, cause)
+        logger.error("A round of learning failed (exit status %d): %s", done.returncode, done.stderr.strip()[-3000:])
     else:
         logger.info("A round of learning ended: %s", done.stdout.strip())

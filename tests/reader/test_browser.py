@@ -158,7 +158,9 @@ def test_every_page_fits_its_screen_and_passes_axe(visit, viewport, scheme, serv
     public = ["/", "/health/", "/tag/monsoon/", story, f"/article/{first.pk}/", f"/article/{rejected.pk}/", "/nowhere/"]
     public += ["/search/?q=report&category=world", "/check/?text=They are hiding the truth", "/about/", "/api/"]
     public += [f"/accounts/{name}/" for name in ("login", "signup", "password/reset")]
+    public += ["/screening/", f"/publisher/{first.publisher.domain}/"]
     private = ["/saved/", "/following/", f"{story}options/", "/accounts/"]
+    private += ["/review/models/"]
     private += [f"/accounts/{name}/" for name in ("delete", "email", "password/change")]
     axe, problems = Axe(), []
     for who, routes in ((None, public), (user, private)):

@@ -7,8 +7,8 @@ from django.utils import timezone
 from aggregator.models import Article, Publisher, Story
 from review.models import Verdict
 
-TOWNS = "Leeds Pune Austin Perth Dublin Delhi Boston Oslo Lagos Lima Cardiff Denver".split()
-DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+TOWNS = ["Leeds", "Pune", "Austin", "Perth", "Dublin", "Delhi", "Boston", "Oslo", "Lagos", "Lima", "Cardiff", "Denver"]
+DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 WORDINGS = {
     "false": (
         "Herbal tonic reverses diabetes in {number} patients in {town}",
