@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from classifier import runtime
 from classifier.errors import ModelError
-from review import decisions
 from review.learning import rounds, versions
 from review.learning.models import LearningRound
+from review.log import signature
 from review.views.common import SignedInRequest, editors_only
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ def models(request: SignedInRequest) -> HttpResponse:
 @editors_only
 @require_POST
 def roll_back(request: SignedInRequest) -> HttpResponse:
-    seen, name = request.POST.get("in_use", ""), decisions.signature(request.user)["editor_name"]
+    seen, name = request.POST.get("in_use", ""), signature(request.user)["editor_name"]
     try:
         now = versions.roll_back(seen, name)
     except ModelError as error:
