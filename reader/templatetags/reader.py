@@ -25,7 +25,7 @@ def shared(name: str, **context: Hashable) -> SafeString:
 @register.simple_tag(name="masthead", takes_context=True)
 def render_masthead(context: template.Context) -> SafeString:
     """A page drawn by `rendering.framed` has no request, and brings its own."""
-    return context.get("masthead") or masthead.render(context["request"], context.get("tab", ""))
+    return context.get("masthead") or masthead.render(context["request"], context.get("tab") or "")
 
 
 @register.filter
