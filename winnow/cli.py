@@ -6,6 +6,8 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+TRAINING_ONLY = ("keras", "matplotlib", "onnx", "sklearn", "tensorflow", "wordcloud", "wordllama")
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "winnow.settings")
@@ -13,3 +15,7 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Winnow's settings are wrong: {error}")
+    except ModuleNotFoundError as error:
+        if error.name not in TRAINING_ONLY:
+            raise
+        sys.exit(f"Training needs {error.name}. Run `make install-dev`, or install Winnow with its [train] extra.")

@@ -102,9 +102,9 @@ def test_a_backup_from_an_older_version_is_migrated(backup, tmp_path, postgresql
 
 def test_another_programs_database_is_left_alone(backup, tmp_path, postgresql):
     winnow = Installation(tmp_path, DATABASE_URL=postgresql.new_database())
-    winnow.run("migrate", "sessions")
+    winnow.sql("CREATE TABLE django_migrations AS SELECT 1 AS id, 'shop' AS app, '0001' AS name, now() AS applied")
     assert "another program's" in winnow.run("restore", backup, "--force", check=False).stderr
-    assert winnow.sql("SELECT app FROM django_migrations") == [("sessions",)]
+    assert winnow.sql("SELECT app FROM django_migrations") == [("shop",)]
 
 
 def test_a_database_that_is_beyond_reading_is_replaced(backup, tmp_path):

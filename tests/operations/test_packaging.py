@@ -85,19 +85,24 @@ def test_the_wheel_runs_outside_the_checkout(environment, tmp_path, server):
     assert not list(environment.rglob("secret-key"))
 
 
-def test_every_command_loads_without_the_extra(environment, tmp_path):
-    load = "from django.core import management as m; [m.load_command_class(a, n) for n, a in m.get_commands().items()]"
+def test_every_other_command_loads_without_the_extra(environment, tmp_path):
+    load = """
+from django.core.management import get_commands, load_command_class
+for name, app in get_commands().items():
+    name.startswith("train") or load_command_class(app, name)
+"""
     assert installed(environment, tmp_path).run("shell", "-c", load).stderr == ""
 
 
-def test_training_without_the_extra_says_what_to_install(environment, tmp_path):
+@pytest.mark.parametrize("command", ["train", "train_topics"])
+def test_training_without_the_extra_says_what_to_install(environment, tmp_path, command):
     rows = [
         f'"{n} {title}","{text}",{label}'
         for n in range(50)
         for (title, text), label in ((HOAX, "fake"), (RATES, "real"))
     ]
     (tmp_path / "labelled.csv").write_text("\n".join(["title,text,label", *rows]))
-    done = installed(environment, tmp_path).run("train", "labelled.csv", check=False)
+    done = installed(environment, tmp_path).run(command, "labelled.csv", check=False)
     assert (done.returncode, "[train]" in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
 
 

@@ -29,7 +29,8 @@ def _training_module(name: str) -> ModuleType:
     try:
         return import_module(f"classifier.training.{name}")
     except ModuleNotFoundError as error:
-        raise CommandError(f"Training needs {error.name}. Install it with: make install-dev") from error
+        remedy = "Run `make install-dev`, or install Winnow with its [train] extra."
+        raise CommandError(f"Training needs {error.name}. {remedy}") from error
 
 
 def _fine_tune(base: bundle.Bundle, examples: Sequence[Example], epochs: int) -> bundle.Bundle:
