@@ -80,18 +80,15 @@ class Check:
 
     @cached_property
     def coverage(self) -> list[Article]:
-        """The latest report on the same event from each of a few trusted outlets."""
+        """The closest report on the same event from each of a few trusted outlets."""
         trusted = Article.objects.visible().filter(first_hand=True, publisher__standing=Standing.TRUSTED, post_id="")
         if self.url:
             trusted = trusted.exclude(key=wording.digest(canonical(self.url)))
         # Loaded here, so that a web process that nobody checks anything on is spared SciPy and the lexicon.
-        stories = import_module("aggregator.grouping.finding").stories_like(self.title, self.text, trusted)
-        latest: dict[int, Article] = {}
-        for article in (
-            trusted.filter(story__in=stories).select_related("publisher").defer("text").order_by("-published")
-        ):
-            latest.setdefault(article.publisher_id, article)
-        return list(latest.values())[:MOST_OUTLETS]
+        closest: dict[int, Article] = {}
+        for article in import_module("aggregator.grouping.finding").articles_like(self.title, self.text, trusted):
+            closest.setdefault(article.publisher_id, article)
+        return list(closest.values())[:MOST_OUTLETS]
 
 
 def shared_text(title: str, text: str, url: str) -> str:

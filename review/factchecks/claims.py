@@ -11,6 +11,7 @@ from scraper.dates import parse_date
 # A text makes its claim at the top, and every further word is another chance of a false match.
 MOST_WORDS = 80
 READ_CHARACTERS = 1500
+SHORT = 20
 
 _LINK = re.compile(r"(?:https?://|pic\.twitter\.com/)\S*")
 # How a post ends when it is copied from a page that embeds it: "— A Name (@handle) March 2, 2026".
@@ -22,7 +23,7 @@ _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 class Claim(NamedTuple):
     words: Sequence[str]
     made: datetime | None = None
-    # Its headline's words, where a text follows that may stray from them.
+    # Its headline's words, or all of a text as short as one. A few words are judged apart from a paragraph.
     headline: Sequence[str] = ()
 
     @classmethod
@@ -30,7 +31,8 @@ class Claim(NamedTuple):
         opening = f"{title}\n{text[:READ_CHARACTERS]}"[:READ_CHARACTERS]
         if not published and (signed := _SIGNATURE.search(opening)):
             published = parse_date(signed[1])
-        return cls(plain_words(_SIGNATURE.sub(" ", opening)), published, plain_words(title) if text else ())
+        found = plain_words(_SIGNATURE.sub(" ", opening))
+        return cls(found, published, plain_words(title) or (found if len(found) <= SHORT else ()))
 
 
 def plain_words(text: str) -> list[str]:

@@ -20,6 +20,7 @@ from review.factchecks.index import Index
 FILE_NAME = "matching.json"
 SHIPPED = Path(__file__).with_name(FILE_NAME)
 BEST, MOST_SHOWN = 5, 3
+LEAST_SHOWN = 0.3
 # The search holds a number for each of these claims and each fact-check.
 CLAIMS_AT_ONCE = 50
 
@@ -68,7 +69,7 @@ class Model:
 
     def _hits(self, pks: Array, found: Candidates, close: Array) -> list[Hit]:
         scores = expit(weigh(found.evidence, self.order)).round(4)
-        shown = close & (found.likeness > LEAST_LIKENESS)
+        shown = close & (found.likeness > LEAST_LIKENESS) & (scores > LEAST_SHOWN)
         return list(map(Hit, pks[found.places].tolist(), scores.tolist(), shown.tolist()))
 
     def save(self, path: Path) -> None:

@@ -10,10 +10,10 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, softmax
 
 from aggregator.batches import batched
-from aggregator.grouping.model import Array
-from review.factchecks.claims import MOST_WORDS, Claim
+from aggregator.grouping.model import Array, Lexicon
+from review.factchecks.claims import MOST_WORDS, Claim, plain_words
 from review.factchecks.comparing import CANDIDATES, LEAST_LIKENESS, Candidates, candidates
-from review.factchecks.index import Index
+from review.factchecks.index import Entry, Index
 from review.factchecks.model import CLAIMS_AT_ONCE, Model, weigh
 
 FOLDS = 4
@@ -21,7 +21,7 @@ FOLDS = 4
 # fact-checks' own time, some of which really has been checked, by its wording and date.
 LATER_SHOWN, CONTEMPORARY_SHOWN = 0.01, 0.02
 # A headline is a second chance for the same text, so it gets a small allowance.
-HEADLINES_SHOWN = 0.002
+HEADLINES_SHOWN = 0.003
 # Only a text's likest candidates teach what not to show: the rest are too easy.
 HARDEST = 4
 PENALTY = 1.5
@@ -36,19 +36,29 @@ class Lessons(NamedTuple):
     claims: list[Example]
     # The same claims followed by other words, as in an article, so that shortness is not what gets learned.
     padded: list[Example]
+    # The few words of each that say most, as someone would type them.
+    short: list[Example]
     later: list[Example]
     headlines: list[Example]
     contemporary: list[Example]
 
 
 def prepare(
-    index: Index, claims: Sequence[Claim], answers: Sequence[set[int]], later: list[Claim], contemporary: list[Claim]
+    entries: Sequence[Entry],
+    lexicon: Lexicon,
+    claims: Sequence[Claim],
+    answers: Sequence[set[int]],
+    later: list[Claim],
+    contemporary: list[Claim],
 ) -> Lessons:
+    """Each entry's `pk`, and each answer, is a place in `entries`."""
+    index = Index(entries, lexicon)
     chance = random.Random(0)
     padded = [Claim([*c.words, *chance.choice(later).words[-30:]][:MOST_WORDS], c.made) for c in claims]
+    short = [_gist(c, entries[min(right)], chance.randint(4, 12)) for c, right in zip(claims, answers, strict=True)]
     undated = [Claim(claim.words) for claim in later]
     headlines = [Claim(claim.headline or claim.words) for claim in later]
-    labelled = (_examples(index, texts, answers) for texts in (claims, padded))
+    labelled = (_examples(index, texts, answers) for texts in (claims, padded, short))
     unrelated = (_examples(index, texts, [set()] * len(texts)) for texts in (undated, headlines, contemporary))
     return Lessons(*labelled, *unrelated)
 
@@ -59,7 +69,7 @@ def fit(lessons: Lessons) -> Model:
     by_wording[-1] -= _cut(lessons.later, "wording", by_wording, LATER_SHOWN)
     by_both = _fit_closeness(labelled + lessons.contemporary, "evidence")
     by_both[-1] -= _cut(lessons.contemporary, "evidence", by_both, CONTEMPORARY_SHOWN)
-    by_headline = by_wording.copy()
+    by_headline = _fit_closeness(lessons.short + lessons.headlines, "wording")
     by_headline[-1] -= _cut(lessons.headlines, "wording", by_headline, HEADLINES_SHOWN)
     return Model(_fit_order(lessons.claims), by_wording, by_both, by_headline)
 
@@ -87,7 +97,17 @@ def _measure(model: Model, lessons: Lessons, pks: Array) -> dict[str, float]:
     for name in ("later", "contemporary"):
         hits_of_each = (model.judge(pks, example.found) for example in getattr(lessons, name))
         figures[f"{name}_news_shown"] = mean(any(hit.shown for hit in hits) for hits in hits_of_each)
+    for name, examples in (("short_claims_shown", lessons.short), ("headlines_shown", lessons.headlines)):
+        figures[name] = mean(bool(model.judge(pks, None, example.found)) for example in examples)
     return figures
+
+
+def _gist(claim: Claim, entry: Entry, size: int) -> Claim:
+    """The run of the claim's words that has most in common with its fact-check, or none if that is little."""
+    checked = {word for word in plain_words(f"{entry.claim} {entry.title}") if len(word) > 3}
+    runs = [claim.words[start : start + size] for start in range(len(claim.words))]
+    best = max(runs, key=lambda run: len(checked.intersection(run)), default=[])
+    return Claim(best if len(checked.intersection(best)) >= 3 else [])
 
 
 def _examples(index: Index, claims: Sequence[Claim], answers: Sequence[set[int]]) -> list[Example]:

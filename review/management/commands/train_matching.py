@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from django.conf import settings
 from django.core.management.base import CommandError
 
@@ -13,7 +14,7 @@ from aggregator.table_dates import TimeColumn
 from aggregator.tables import Row, read_rows
 from review.factchecks import files, model, training
 from review.factchecks.claims import Claim
-from review.factchecks.index import Entry, Index
+from review.factchecks.index import Entry
 
 LEAST, MOST_NEWS = 200, 4000
 # News this long after the last fact-check is taken to be unrelated to all of them.
@@ -46,16 +47,15 @@ class Command(WinnowCommand):
         for name, count in zip(names, map(len, (checks, rows, later, contemporary)), strict=True):
             if count < LEAST:
                 raise CommandError(f"Training needs {LEAST} or more of each kind of text; of {name}, {count}.")
-        entries = (Entry(number, c.claim, c.title, c.summary, c.published) for number, c in enumerate(checks))
-        index = Index(entries, grouping.current().lexicon)
-        lessons = training.prepare(index, _claims(rows), answers, later, contemporary)
+        entries = [Entry(number, c.claim, c.title, c.summary, c.published) for number, c in enumerate(checks)]
+        lessons = training.prepare(entries, grouping.current().lexicon, _claims(rows), answers, later, contemporary)
         path = (options["out"] or settings.MODELS_DIR) / model.FILE_NAME
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             training.fit(lessons).save(path)
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
-        self.emit({"model": str(path), **training.cross_validate(lessons, index.pks)})
+        self.emit({"model": str(path), **training.cross_validate(lessons, np.arange(len(entries)))})
 
 
 def _claims(rows: list[Row]) -> list[Claim]:
