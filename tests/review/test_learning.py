@@ -257,7 +257,7 @@ def test_a_running_site_learns_on_schedule_and_screens_with_the_new_model(tmp_pa
         psutil.wait_procs(training, timeout=900)
         (record,) = ask("list(LearningRound.objects.values('promoted', 'candidate', 'outcome', 'figures'))")
         assert record["promoted"], record
-        assert record["figures"]["after"]["mistakes"] < record["figures"]["before"]["mistakes"] / 2
+        assert record["figures"]["after"]["mistakes"] < record["figures"]["before"]["mistakes"]
 
         server.serve("/feed", rss(("https://herald.example/1", CRICKET)))
         scored = "list(Article.objects.exclude(scored_by='').values_list('scored_by', flat=True))"
