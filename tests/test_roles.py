@@ -17,13 +17,15 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from accounts.models import User
-from aggregator import publishers
-from aggregator.models import Tag
+from aggregator import pipeline, publishers, storing
+from aggregator.models import Article, Tag
 from classifier import bundle, store
 from review import decisions
 from review.models import Report
+from scraper.items import Item
 from scraper.models import Source
 from tests.factories import make_article
+from tests.reader.helpers import edit
 from tests.review.helpers import decide, seen
 from tests.samples import CRICKET
 
@@ -298,6 +300,21 @@ def test_a_word_or_tag_that_only_hidden_articles_have_finds_nothing(site, client
     assert len(client.get("/api/search/?q=wickets").json()["stories"]) == 1
     assert client.get("/api/search/?q=needle").json()["stories"] == []
     assert [client.get(f"/tag/{slug}/").status_code for slug in site.choices["tag"]] == [200, 404]
+
+
+@pytest.mark.parametrize("status", ["held", "pending", "rejected"])
+def test_the_checker_finds_no_hidden_coverage(site, status):
+    """The checker needs the stories that the real pipeline makes."""
+    publishers.register("times.example", "The Times", "trusted")
+    storing.store([Item("https://times.example/1", f"{CRICKET[0]} {HELD}", CRICKET[1])])
+    list(pipeline.process_due())
+
+    def found():
+        return [HELD in ask(site, VISITOR, "post", path).words for path in ("/check/", "/api/check/")]
+
+    assert found() == [True, True]
+    edit(Article.objects.get(publisher__domain="times.example"), status=status)
+    assert found() == [False, False]
 
 
 def test_no_action_can_be_forged_from_another_site(site):
