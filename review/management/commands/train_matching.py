@@ -44,7 +44,7 @@ class Command(WinnowCommand):
         later = [item for item in news if item.made and item.made > last + LATER][:MOST_NEWS]
         contemporary = [item for item in news if item.made and item.made <= last][:MOST_NEWS]
         names = "fact-checks", "claims", "later news", "news of their time"
-        for name, count in zip(names, map(len, (checks, rows, later, contemporary)), strict=True):
+        for name, count in zip(names, (len(checks), len(rows), len(later), len(contemporary)), strict=True):
             if count < LEAST:
                 raise CommandError(f"Training needs {LEAST} or more of each kind of text; of {name}, {count}.")
         entries = [Entry(number, c.claim, c.title, c.summary, c.published) for number, c in enumerate(checks)]
