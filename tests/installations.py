@@ -26,7 +26,9 @@ class Installation:
         self.folder, self.data, self.program, self.processes = folder, folder / "data", program, []
         own = {"WINNOW_DATA_DIR": str(self.data), "DJANGO_SETTINGS_MODULE": "winnow.settings"}
         self.environment = os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""} | environment
-        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        # The first is for this process alone, and the second would have every command compile all that it imports.
+        for name in ("DJANGO_ALLOW_ASYNC_UNSAFE", "PYTHONDONTWRITEBYTECODE"):
+            self.environment.pop(name, None)
 
     def __enter__(self):
         return self

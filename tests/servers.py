@@ -41,14 +41,14 @@ class Service:
 
 
 class Redis(Service):
-    def __init__(self, port=None):
+    def __init__(self, port=None, options=()):
         super().__init__(port)
-        self.program = program("redis-server")
+        self.program, self.options = program("redis-server"), options
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
 
     def start(self):
-        self.spawn([self.program, "--bind", "127.0.0.1", "--port", self.port, "--save", ""])
+        self.spawn([self.program, "--bind", "127.0.0.1", "--port", self.port, "--save", "", *self.options])
 
     def answers(self):
         with socket.socket() as probe:

@@ -15,7 +15,9 @@ class Heartbeat(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @classmethod
-    def record(cls, name: str, faulty: bool = False) -> None:
-        beat = cls(name, timezone.now(), faulty)
-        cls.objects.bulk_create([beat], update_conflicts=True, update_fields=["at", "faulty"], unique_fields=["name"])
+    @staticmethod
+    def record(name: str, faulty: bool = False) -> None:
+        beat = Heartbeat(name, timezone.now(), faulty)
+        Heartbeat.objects.bulk_create(
+            [beat], update_conflicts=True, update_fields=["at", "faulty"], unique_fields=["name"]
+        )

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import UTC, datetime
+from typing import Any
 
 from celery import beat
 from django.conf import settings
@@ -24,18 +25,19 @@ class Scheduler(beat.Scheduler):
 
     def setup_schedule(self) -> None:
         # Everything is due at the start, or frequent restarts would keep putting off the rarer tasks.
-        long_ago = {"last_run_at": datetime.fromtimestamp(0, UTC)}
+        long_ago: Any = {"last_run_at": datetime.fromtimestamp(0, UTC)}
         self.merge_inplace({name: entry | long_ago for name, entry in settings.CELERY_BEAT_SCHEDULE.items()})
 
     @property
-    def producer(self) -> None:
+    def producer(self) -> Any:
         """Celery's would wait here for as long as the broker is down."""
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Producer | None = None) -> None:
+        broker_faults: Any = (OperationalError, *self.connection.connection_errors, *self.connection.channel_errors)
         try:
-            self._send(entry.task, entry.options["queue"])
+            self._send(str(entry.task), (entry.options or {})["queue"])
             self.broker_is_down = False
-        except (OperationalError, *self.connection.connection_errors, *self.connection.channel_errors) as error:
+        except broker_faults as error:
             complain(logger, "The scheduler cannot use Redis, and keeps trying: %s", str(error))
             self.broker_is_down = True
         if entry.task == "winnow.tasks.confirm_fetching":
@@ -43,7 +45,7 @@ class Scheduler(beat.Scheduler):
                 Heartbeat.record("scheduler", faulty=self.broker_is_down)
 
     def _send(self, task: str, queue: str) -> None:
-        channel = self.connection.ensure_connection(max_retries=0).default_channel
+        channel: Any = self.connection.ensure_connection(max_retries=0).default_channel
         if channel.queue_declare(queue).message_count < MOST_WAITING:
             app.send_task(task, queue=queue, connection=self.connection, retry=False, ignore_result=True)
 

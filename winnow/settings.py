@@ -1,6 +1,7 @@
 """Every setting. docs/configure.md describes those that an operator can set."""
 
 import os
+import ssl
 from pathlib import Path
 from typing import Any
 
@@ -201,6 +202,9 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     _REDIS_PATIENCE | {"socket_keepalive": True} if REDIS_URL else {"polling_interval": 0.2}
 )
+if REDIS_URL.startswith("rediss:"):
+    # Left to itself, Celery would accept any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True

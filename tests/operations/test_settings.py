@@ -1,9 +1,12 @@
+import subprocess
+
 import pytest
 import requests
 from django.core.exceptions import ImproperlyConfigured
 
-from tests.installations import Installation, free_port
+from tests.installations import Installation, eventually, free_port
 from tests.operations.newsroom import PASSWORD
+from tests.servers import Redis, program
 from winnow import environment, launcher
 
 
@@ -46,6 +49,29 @@ def test_a_host_with_another_secret_key_is_warned(db, settings, caplog):
     settings.SECRET_KEY = "another"
     launcher.compare_keys()
     assert "another secret key" in caplog.text
+
+
+def test_redis_over_tls_must_have_a_trusted_certificate(tmp_path):
+    key, certificate, port = tmp_path / "key", tmp_path / "certificate", free_port()
+    request = [
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-subj",
+        "/CN=redis",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+    ]
+    subprocess.run([program("openssl"), *request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ["--tls-port", port, "--tls-key-file", key, "--tls-cert-file", certificate, "--tls-auth-clients", "no"]
+    with Redis(options=tls) as redis, Installation(tmp_path, REDIS_URL=f"rediss://127.0.0.1:{port}/0") as winnow:
+        winnow.start("scheduler")
+        eventually(lambda: "certificate verify failed" in winnow.log)
+        assert not redis.client.llen("screen")
+        winnow.start("scheduler", SSL_CERT_FILE=str(certificate))
+        eventually(lambda: redis.client.llen("screen"))
 
 
 def test_behind_an_https_proxy(tmp_path):

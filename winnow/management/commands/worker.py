@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 import warnings
 from argparse import SUPPRESS, ArgumentParser
@@ -12,8 +13,18 @@ from aggregator.commands import WinnowCommand
 from winnow import launcher, scheduling
 from winnow.celery import app
 
-# More than all tasks together may use (see `aggregator.tasks.nudge`), so that none waits for another.
-THREADS = 3 * len(settings.CELERY_BEAT_SCHEDULE)
+
+def _threads(queues: list[str]) -> int:
+    """More than their tasks may use together (see `nudge`), and few more, since each keeps a database connection."""
+    return 2 * sum(entry["options"]["queue"] in queues for entry in settings.CELERY_BEAT_SCHEDULE.values())
+
+
+def _schedule() -> None:
+    """A worker whose scheduler has failed would sit idle, so it stops, to be started afresh."""
+    try:
+        scheduling.run()
+    finally:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 class Command(WinnowCommand):
@@ -35,7 +46,7 @@ class Command(WinnowCommand):
             self.say("The worker is running as root. It reads what strangers write, so give it a user of its own.")
         worker = app.Worker(
             pool_cls="threads",
-            concurrency=THREADS,
+            concurrency=_threads(options["queues"]),
             queues=options["queues"],
             quiet=True,
             # Workers share nothing but the database, so they have nothing to tell each other.
@@ -44,5 +55,5 @@ class Command(WinnowCommand):
             without_heartbeat=True,
         )
         if options["scheduler"]:
-            threading.Thread(target=scheduling.run, name="scheduler", daemon=True).start()
+            threading.Thread(target=_schedule, name="scheduler", daemon=True).start()
         worker.start()
