@@ -28,6 +28,7 @@ os.environ |= {
     "WINNOW_DEFAULT_SOURCES": "false",
     "NEWSAPI_KEY": "",
     "TWITTER_BEARER_TOKEN": "",
+    "GOOGLE_FACTCHECK_KEY": "",
     # Playwright's synchronous API keeps an event loop in the test's thread.
     "DJANGO_ALLOW_ASYNC_UNSAFE": "true",
 }
