@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run demo install install-dev test lint pin
+.PHONY: run demo install install-dev test test-embedded test-scaled test-operations lint pin
 
 run: install
 	@exec $(BIN)/python manage.py up --port $(PORT)
@@ -15,10 +15,19 @@ install: .venv/requirements.installed
 # Adds TensorFlow, for training, and the test tools.
 install-dev: .venv/requirements-dev.installed
 
-# The second pass repeats the tests that use the database, on PostgreSQL and Redis.
 test: lint
-	$(BIN)/pytest
+	@$(MAKE) --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) test-embedded test-scaled test-operations
+
+test-embedded: install-dev
+	$(BIN)/pytest --ignore tests/operations
+
+# Repeats the tests that use the database, on PostgreSQL and Redis.
+test-scaled: install-dev
 	TEST_SCALED=true $(BIN)/pytest
+
+# Faults, backups and the wheel, with real processes.
+test-operations: install-dev
+	$(BIN)/pytest tests/operations
 
 lint: install-dev
 	$(BIN)/ruff check .
