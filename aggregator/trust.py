@@ -45,5 +45,6 @@ def apply(article: Article, thresholds: Thresholds) -> None:
 
 def _is_spared(article: Article) -> bool:
     """A debunk scores high for quoting its hoax, which is no reason to hide it."""
-    unrated = standing_of(article) == Standing.UNRATED
-    return unrated and article.score is not None and is_debunk(article.title, article.text)
+    # Another feed's words would be shown under the name of a publisher that never wrote them.
+    eligible = article.first_hand and article.publisher.standing == Standing.UNRATED and article.score is not None
+    return eligible and is_debunk(article.title, article.text, article.summary)

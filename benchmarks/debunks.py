@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from importlib import import_module
+from itertools import cycle
 from pathlib import Path
 from statistics import mean
 
@@ -31,6 +32,8 @@ def main(data: Path) -> None:
     hoaxes = [row.doc() for row in read_rows(data / "veracity/test/unseen.jsonl.gz") if row.text("label") == "fake"]
     for name, (before, after) in DISGUISES.items():
         sets[name] = [(title, before + text + after) for title, text in hoaxes]
+    pairs = zip(hoaxes, cycle(text for _, text in sets["debunks"]))
+    sets["hoaxes_above_a_debunk"] = [(f"Fake? {title}", f"{title}. {text[:300]} {own}") for (title, text), own in pairs]
     for name, docs in sets.items():
         high = [reading.score is None or reading.score >= scorer.thresholds.unrated for reading in scorer.score(docs)]
         spared = [is_debunk(*doc) for doc in docs]

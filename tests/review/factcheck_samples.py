@@ -33,7 +33,8 @@ DEBUNK = (
     " be seen here. We ran a reverse image search on frames from the viral video and found the same clip uploaded to a"
     " news channel's page six years ago. The text below the original video says that the incident took place in another"
     " country. We also reached out to the railway police, who confirmed that the video is old and that the message is"
-    " fake. A screenshot of the original report is shown below. The same video was shared last year with another"
+    " fake. No water entered the station in this week's rain."
+    " A screenshot of the original report is shown below. The same video was shared last year with another"
     " misleading claim, and the account which first tweeted it has since deleted the tweet.",
 )
 
