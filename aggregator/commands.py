@@ -1,5 +1,6 @@
 """What Winnow's commands share: results on standard output, everything else on standard error."""
 
+import io
 import os
 import signal
 import sys
@@ -40,6 +41,9 @@ class WinnowCommand(BaseCommand):
         raise NotImplementedError
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # JSON Lines is UTF-8, whatever the locale.
+            sys.stdout.reconfigure(encoding="utf-8")
         try:
             if self.needs_database:
                 installation.prepare()

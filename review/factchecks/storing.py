@@ -10,7 +10,7 @@ from aggregator import domains
 from aggregator.batches import batched
 from aggregator.bulk import insert_rows, update_rows
 from aggregator.models import Marker
-from aggregator.wording import digest
+from aggregator.wording import change, digest
 from review.factchecks.models import FactCheck
 from scraper.items import Item
 from scraper.models import Source
@@ -19,6 +19,8 @@ from scraper.urls import canonical, clean_url, host_of
 
 LOCK = "factchecks"
 LONGEST = {"checker": 200, "claim": 1000, "title": 500, "summary": 300, "rating": 300}
+# Past this share of changed words, a claim is another claim and not a correction.
+ANOTHER_CLAIM = 0.5
 STATED = ("url", "published", *LONGEST)
 
 
@@ -83,5 +85,18 @@ def _revise(stored: FactCheck, offer: FactCheck) -> bool:
     # Two sources word one fact-check differently, and would take turns to overwrite it. The later only fills gaps.
     names = [name for name in STATED if offer.source_id == stored.source_id or not getattr(stored, name)]
     changes = {name: value for name in names if (value := getattr(offer, name)) and value != getattr(stored, name)}
+    if _is_another(stored, offer):
+        # A rating must never end up beside a claim that it was not given to.
+        if offer.source_id != stored.source_id:
+            return False
+        changes = {name: getattr(offer, name) for name in (STATED if offer.source_id is None else (*changes, "rating"))}
     vars(stored).update(changes)
     return bool(changes)
+
+
+def _is_another(stored: FactCheck, offer: FactCheck) -> bool:
+    if stored.claim and offer.claim:
+        return change(stored.claim, offer.claim) > ANOTHER_CLAIM
+    # A feed's headline may be rewritten over the same page, but a file's id may be used again for anything.
+    imported = offer.given_id is not None
+    return imported and bool(stored.title and offer.title) and change(stored.title, offer.title) > ANOTHER_CLAIM
