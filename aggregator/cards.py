@@ -43,7 +43,7 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
         outlet=lead.publisher.name,
         post_id=lead.post_id,
         reviewed=lead.status == Status.APPROVED,
-        category=Counter(article.category for article in (lead, *coverage)).most_common(1)[0][0],
+        category=_category([lead, *coverage]),
         tags=[list(tag) for tag, _ in tags.most_common(TAGS_ON_CARD)],
         outlet_count=outlets,
         article_count=len(coverage),
@@ -51,6 +51,12 @@ def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[st
         last_published=coverage[-1].published,
         rank=prominence.rank(coverage, lead, outlets),
     )
+
+
+def _category(articles: Sequence[Article]) -> str:
+    """Reports that join a story later do not outvote an editor."""
+    voters = [article for article in articles if article.category_fixed] or articles
+    return Counter(article.category for article in voters).most_common(1)[0][0]
 
 
 def _image(lead: Article, coverage: Sequence[Article]) -> str:

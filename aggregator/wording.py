@@ -51,7 +51,9 @@ def _headline_reversed(before: str, after: str) -> bool:
 def reword(article: Article, title: str, summary: str, text: str) -> None:
     """Readers never get words that have not been scored, and only an editor lifts a rejection."""
     if article.status == Status.APPROVED:
-        article.drift += max(change(article.text, text), change(article.title, title) / 2)
+        # A feed can replace the summary, which is what readers get, while the page's text stays.
+        on_card = max(change(article.title, title), change(article.summary, summary))
+        article.drift += max(change(article.text, text), on_card / 2)
         if article.drift > MATERIAL_CHANGE or _headline_reversed(article.title, title):
             article.status, article.drift = Status.PENDING, 0
     elif article.status != Status.REJECTED and (title, summary) != (article.title, article.summary):

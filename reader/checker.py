@@ -136,7 +136,7 @@ def _check_page(scorer: runtime.Scorer, url: str) -> Check:
 def _rejection(url: str) -> Verdict | None:
     """First-hand text only: a verdict on words that some feed put on the link says nothing of the page."""
     rejected = Article.objects.filter(key=wording.digest(canonical(url)), status=Status.REJECTED, first_hand=True)
-    return Verdict.objects.in_force().filter(article__in=rejected).defer("text").first()
+    return Verdict.objects.in_force().filter(article__in=rejected, first_hand=True).defer("text").first()
 
 
 def _trusted(url: str) -> str:

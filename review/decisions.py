@@ -14,6 +14,7 @@ from accounts.models import User
 from aggregator import cards
 from aggregator.bulk import update_rows
 from aggregator.models import Article, Marker, Standing, Status
+from aggregator.wording import ERASED
 from review import queue
 from review.log import POST_TITLE, signature
 from review.models import Cause, Correction, Look, Rating, Report, Verdict
@@ -54,7 +55,7 @@ def decide(editor: User, seen: Mapping[int, str], rating: Rating, reason: str = 
     ruling = {**signature(editor), "rating": rating, "reason": reason, "batch": uuid4()}
     with Marker.lock("pipeline"):
         articles = list(queue.described(Article.objects.filter(pk__in=seen)))
-        fresh = [a for a in articles if a.status != Status.PENDING and version(a) == seen[a.pk]]
+        fresh = [a for a in articles if _may_be(rating, a) and version(a) == seen[a.pk]]
         verdicts = {article.pk: _draft(article, _cause(article), ruling) for article in fresh}
         for article in fresh:
             for copy in true_copies(article).select_related("publisher"):
@@ -91,6 +92,12 @@ def last_decision(editor: User) -> Verdict | None:
     return recent.exclude(cause=Cause.COPY).defer("text").order_by("-created", "-pk").first()
 
 
+def describe(last: Verdict) -> str:
+    """Says how much an undo would take back."""
+    count = Verdict.objects.in_force().filter(batch=last.batch).exclude(cause=Cause.COPY).count()
+    return str(last) if count == 1 else f"{last.get_rating_display()}: {count} articles"
+
+
 def undo(editor: User, batch: UUID) -> list[Article]:
     """Takes back the editor's own decision, except on articles that have had a verdict since."""
     with Marker.lock("pipeline"):
@@ -104,8 +111,13 @@ def undo(editor: User, batch: UUID) -> list[Article]:
         for verdict in verdicts:
             _restore(verdict.article, verdict)
         articles = [verdict.article for verdict in verdicts]
-        _save(articles, ["status", "due_at", "attempts"])
+        _save(articles, ["status", "flagged", "due_at", "attempts"])
     return articles
+
+
+def _may_be(rating: Rating, article: Article) -> bool:
+    """A post that is gone from X has no words left to show."""
+    return article.status != Status.PENDING and not (rating is Rating.APPROVED and article.fingerprint == ERASED)
 
 
 def _cause(article: Any) -> Cause:
@@ -129,6 +141,7 @@ def _draft(article: Article, cause: Cause, ruling: Mapping[str, Any]) -> Verdict
         title=POST_TITLE + article.post_id if article.post_id else article.title,
         text="" if article.post_id else article.text,
         fingerprint=article.fingerprint,
+        first_hand=article.first_hand,
         status_before=article.status,
         score=article.score,
         scored_by=article.scored_by,
@@ -146,12 +159,19 @@ def _enact(verdicts: Sequence[Verdict]) -> None:
 
 
 def _restore(article: Article, verdict: Verdict) -> None:
+    if verdict.status_before == Status.REJECTED:
+        # The earlier rejection is in force again, whatever became of the words meanwhile.
+        article.status = Status.REJECTED
+        return
+    if article.fingerprint == ERASED:
+        article.status, article.flagged = Status.HELD, False
+        return
     if article.status != Rating(verdict.rating).status:
         return
     article.status = verdict.status_before
     changed = article.fingerprint != verdict.fingerprint
     blocked = article.publisher.standing == Standing.BLOCKED and article.status == Status.SHOWN
-    if (changed or blocked) and article.status != Status.REJECTED:
+    if changed or blocked:
         article.status = Status.PENDING
     # The words, the model or the publisher's standing may have changed while the verdict stood.
     article.queue()

@@ -7,7 +7,9 @@ from django.db.models import Count
 
 from aggregator import trust
 from aggregator.models import Article, Standing, Status
-from review import corrections, decisions
+from aggregator.wording import MAX_SUMMARY
+from aggregator.words import words
+from review import corrections, decisions, queue
 from review.factchecks.queries import for_articles
 from review.models import Rating, Report, Verdict
 
@@ -26,9 +28,10 @@ def gather(article: Any) -> dict[str, Any]:
     others = corrections.coverage(article).exclude(pk=article.pk)
     trusted = (others & Article.objects.visible()).filter(first_hand=True, publisher__standing=Standing.TRUSTED)
     reports = Report.objects.filter(article=article, verdict=None)
-    record = Verdict.objects.in_force().filter(article__publisher=article.publisher_id)
+    record = Verdict.objects.in_force().filter(article__publisher=article.publisher_id, first_hand=True)
     return {
         "why": why_here(article),
+        "own_summary": _own_summary(article),
         "verdicts": article.verdicts.select_related("undo").defer("text").order_by("-pk")[:LISTED],
         "record": _tally(record, "rating", Rating),
         "rejections": record.exclude(rating=Rating.APPROVED).exclude(article=article).defer("text")[:3],
@@ -51,6 +54,8 @@ def why_here(article: Any) -> list[str]:
         reasons.append(f"{article.open_reports} reader{'s' * (article.open_reports > 1)} reported it.")
     if article.verdict_id and article.status in decisions.UNDECIDED:
         reasons.append("It was screened again after the last verdict.")
+    if article.status == Status.REJECTED and queue.replaced().filter(article=article).exists():
+        reasons.append("The verdict was on another source's words. These are the publisher's own, and are hidden.")
     return reasons
 
 
@@ -63,7 +68,16 @@ def _why_flagged(article: Article) -> str:
         return "Its style scores high, but it reads as a debunk that quotes a hoax, so readers see it until you decide."
     if article.status == Status.SHOWN:
         return "Its style scores high. Its publisher is trusted, so readers see it until you decide."
+    if article.publisher.standing == Standing.LOW:
+        return "Its style passes the stricter threshold for a low standing. The model cannot tell what is true."
     return "Its style resembles fake news that the model was trained on. The model cannot tell what is true."
+
+
+def _own_summary(article: Article) -> str:
+    """What readers get, where it is not simply how the text opens."""
+    opening = " ".join(words(article.text[: 2 * MAX_SUMMARY + len(article.title)]))
+    apart = article.text and not article.post_id and " ".join(words(article.summary)) not in opening
+    return article.summary if apart else ""
 
 
 def _tally(rows: Any, field: str, choices: Any) -> list[tuple[str, int]]:

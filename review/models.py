@@ -77,6 +77,7 @@ class Verdict(LogEntry):
     title = models.TextField()
     text = models.TextField(blank=True)
     fingerprint = models.CharField(max_length=32, blank=True, db_index=True)
+    first_hand = models.BooleanField(default=True, help_text="The words were the publisher's own.")
     status_before = models.CharField(max_length=8, choices=Status)
     score = models.FloatField(null=True, blank=True)
     scored_by = models.CharField(max_length=64, blank=True)

@@ -10,13 +10,14 @@ from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from accounts.models import User
-from aggregator.models import Article, Status
+from aggregator.models import Article, Standing, Status
 from review.factchecks.queries import disputed
 from review.models import Look, Report, SpotCheck, Verdict
 
 # The chance of fake assumed where the model abstained.
 UNKNOWN = 0.5
-# Puts a spot check behind the day's flags but ahead of older ones. By its own score it would never be reached.
+# Puts a spot check behind the day's strong flags but ahead of old ones.
+# By its own score it would never be reached.
 SPOT_CHECK = 0.2
 PER_REPORT, MAX_REPORTS = 0.15, 5
 # Added once, however many fact-checks match: about as much as three reports.
@@ -28,6 +29,8 @@ BY_AGE = ((timedelta(days=1), 1.0), (timedelta(days=3), 0.6), (timedelta(days=7)
 WHEN_OLD = 0.1
 # How long an article that one editor opened stays out of the others' way.
 LEASE = timedelta(minutes=3)
+# A publisher's own words follow another source's within days, if at all.
+REPLACED_WITHIN = timedelta(days=14)
 
 
 class Scope(models.TextChoices):
@@ -66,7 +69,7 @@ def in_scope(scope: Scope) -> QuerySet[Article]:
     return {
         # Each part of a union uses its own index, where an OR would read every article.
         Scope.WAITING: Article.objects.filter(
-            pk__in=flagged.values("pk").union(reported.values("pk"), sampled.values("pk"))
+            pk__in=flagged.values("pk").union(reported.values("pk"), sampled.values("pk"), replaced().values("article"))
         ),
         Scope.HELD: flagged.filter(status=Status.HELD),
         Scope.SHOWN: flagged.filter(status=Status.SHOWN),
@@ -78,6 +81,18 @@ def in_scope(scope: Scope) -> QuerySet[Article]:
             status=Status.PENDING
         ),
     }[scope]
+
+
+def replaced() -> QuerySet[Verdict]:
+    """Rejections of another source's words, which now hide the publisher's own article. Only an editor lifts them."""
+    rejections = Verdict.objects.in_force().filter(
+        ~Q(title=F("article__title")) | Q(article__publisher__standing=Standing.TRUSTED),
+        created__gte=timezone.now() - REPLACED_WITHIN,
+        first_hand=False,
+        article__first_hand=True,
+        article__status=Status.REJECTED,
+    )
+    return rejections.order_by()
 
 
 def described(articles: QuerySet[Article]) -> QuerySet[Any]:

@@ -16,7 +16,7 @@ LATEST = 10
 @require_safe
 def publisher(request: HttpRequest, domain: str) -> HttpResponse:
     found = get_object_or_404(Publisher, domain=domain)
-    verdicts = Verdict.objects.in_force().filter(article__publisher=found, article__first_hand=True)
+    verdicts = Verdict.objects.in_force().filter(article__publisher=found, article__first_hand=True, first_hand=True)
     counts = dict(verdicts.order_by().values_list("rating").annotate(Count("id")))
     # Posts are left out: X allows them only in its own layout.
     latest = Article.objects.visible().filter(publisher=found, post_id="").defer("text").order_by("-published")

@@ -108,12 +108,13 @@ def undo(request: SignedInRequest) -> HttpResponse:
 
 
 def _frame(request: SignedInRequest, filters: FilterForm) -> dict[str, Any]:
-    query = urlencode(filter_query(request))
+    query, last = urlencode(filter_query(request)), decisions.last_decision(request.user)
     return {
         "filters": filters,
         "query": query and f"?{query}",
         "decision": DecisionForm(),
-        "last": decisions.last_decision(request.user),
+        "last": last,
+        "last_described": last and decisions.describe(last),
     }
 
 

@@ -14,7 +14,7 @@ from tests.factories import make_article
 from tests.review.conftest import client_of
 from tests.review.helpers import add_reports, decide, held, reprint, seen, statuses
 
-ACTIONS = {"decide", "decide_many", "undo", "skip", "merge", "split", "category"}
+ACTIONS = {"decide", "decide_many", "undo", "skip", "merge", "split", "category", "roll_back"}
 EDITORS_ROUTES = [route for route in urls.urlpatterns if route.name != "report"]
 MARKUP = '<img src=x onerror="alert(1)">'
 
@@ -53,7 +53,7 @@ def test_the_evidence_is_on_one_screen(desk, editor):
     add_reports(article, 2, note="My bank denies it.")
     page = BeautifulSoup(desk.get("/review/").text, "lxml").select_one(".desk").get_text()
     for part in (
-        *(article.text, "93%", "Its style resembles", "2 readers reported it", "My bank denies it."),
+        *(article.text, "93%", "stricter threshold", "2 readers reported it", "My bank denies it."),
         *("Low", "Satire: 1", "An earlier hoax", "No, banknotes stay valid", "copycat.example"),
     ):
         assert part in page
