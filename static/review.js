@@ -46,13 +46,17 @@
     // The switch for single keys, on the page about the site, holds here too.
     if (localStorage.keys === "off") return;
     const field = event.target.closest("input:not([type=checkbox]), select, textarea");
-    if (field) {
+    // A preset that was chosen with the mouse keeps the focus, and the next key is still a decision.
+    if (field && field.id !== "id_preset") {
       if (event.key === "Escape" || (event.key === "Enter" && field.id === "id_note")) field.blur();
       return;
     }
     const key = event.key.toLowerCase();
     const preset = document.getElementById("id_preset");
-    if (preset && /^\d$/.test(key) && key < preset.length) preset.selectedIndex = key;
+    if (preset && /^\d$/.test(key) && key < preset.length) {
+      event.preventDefault();
+      preset.selectedIndex = key;
+    }
     const control = /^[a-z]$/.test(key) && document.querySelector(`main [aria-keyshortcuts="${key}"]`);
     if (!control) return;
     event.preventDefault();

@@ -67,6 +67,24 @@ def test_typing_a_reason_decides_nothing(open_desk):
     ]
 
 
+def test_a_key_decides_after_a_preset_is_chosen_with_the_mouse(open_desk):
+    article = held()
+    desk = open_desk()
+    desk.get_by_label("Preset reason").focus()
+    desk.get_by_label("Preset reason").select_option(forms.PRESETS[2])
+    press(desk, "f")
+    assert article.verdicts.get().reason == forms.PRESETS[2]
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_undo_fits_within_a_phones_margins(open_desk, width):
+    held()
+    desk = open_desk(viewport={"width": width, "height": 700})
+    press(desk, "f")
+    box = desk.get_by_role("button", name="Undo").bounding_box()
+    assert box["x"] + box["width"] <= width - 8
+
+
 def test_marked_words_arrive_after_the_page(open_desk):
     held("SHOCKING secret they are HIDING", text="The corrupt media will not tell you the truth! Share this now!")
     expect(open_desk().locator("h1 mark, .desk-text mark").first).to_be_visible(timeout=20_000)
