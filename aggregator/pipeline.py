@@ -5,23 +5,27 @@ dies comes due again by itself, and a result is dropped if the article's words c
 """
 
 import logging
+import multiprocessing
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+import django
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from aggregator import cards, trust
+from aggregator.analysis import Finding, Words, analyse
 from aggregator.batches import BATCH
 from aggregator.bulk import insert_values, update_rows
 from aggregator.grouping import assign_stories
 from aggregator.models import Article, Marker, Tag
-from aggregator.tagging import FoundTag, find_tags
-from aggregator.topics import categorise
+from aggregator.tagging import FoundTag
 from classifier import runtime
 
 logger = logging.getLogger(__name__)
@@ -29,23 +33,55 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=settings.PIPELINE_LEASE_SECONDS)
 # Each retry takes a smaller batch, until an article that always crashes its step is alone and holds up no other.
 BATCH_BY_ATTEMPT = (BATCH, 50, 5, 1)
+# Below this, starting a second process takes longer than it saves.
+LARGE_BACKLOG = 5000
 RESULT_FIELDS = ("status", "flagged", "score", "abstention", "scored_by", "category", "story", "due_at", "attempts")
+
+
+@dataclass(frozen=True)
+class Batch:
+    # The articles whose claim still holds, whenever it is read.
+    claimed: QuerySet[Article]
+    ids: list[int]
+    words: list[Words]
 
 
 def process_due() -> Iterator[int]:
     """Works until nothing is due, yielding the size of each batch."""
-    while Article.objects.filter(due_at__lte=timezone.now()).exists():
-        # Loading comes before claiming: a missing model is no fault of the articles'.
-        scorer = runtime.load(settings.MODELS_DIR, settings.GPU)
-        yield _process(scorer, *_claim())
+    for batch in _batches():
+        yield _save(batch, analyse(batch.words))
 
 
 def drain() -> Iterator[int]:
-    """As `process_due`, but also waits for the batches that workers have in hand."""
+    """As `process_due`, but with two cores for a backlog, and waiting for the batches that workers have in hand."""
+    if Article.objects.filter(due_at__isnull=False)[LARGE_BACKLOG:].exists():
+        yield from _process_in_step()
     yield from process_due()
     while Article.objects.filter(due_at__isnull=False, attempts__lte=1).exists():
         time.sleep(0.2)
         yield from process_due()
+
+
+def _process_in_step() -> Iterator[int]:
+    """A second process analyses each batch while this one saves the last, so stories are grouped in the same order."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as analyst:
+        ahead: deque[tuple[Batch, Future[list[Finding]]]] = deque()
+        for batch in _batches():
+            ahead.append((batch, analyst.submit(analyse, batch.words)))
+            if len(ahead) > 1:
+                last, findings = ahead.popleft()
+                yield _save(last, findings.result())
+        yield from (_save(last, findings.result()) for last, findings in ahead)
+
+
+def _batches() -> Iterator[Batch]:
+    while Article.objects.filter(due_at__lte=timezone.now()).exists():
+        # Loading comes before claiming: a missing model is no fault of the articles'.
+        runtime.load(settings.MODELS_DIR, settings.GPU)
+        ids, lease = _claim()
+        claimed = Article.objects.filter(id__among=set(ids), due_at=lease).order_by("published", "id")
+        rows = list(claimed.values_list("id", *Words._fields))
+        yield Batch(claimed, [row[0] for row in rows], [Words(*row[1:]) for row in rows])
 
 
 @transaction.atomic
@@ -65,29 +101,20 @@ def _claim() -> tuple[list[int], datetime]:
     return ids, lease
 
 
-def _process(scorer: runtime.Scorer, ids: list[int], lease: datetime) -> int:
-    claimed = Article.objects.filter(id__among=set(ids), due_at=lease).order_by("published", "id")
-    rows = list(claimed.values_list("id", "title", "text", "category_hint"))
-    if not rows:
+def _save(batch: Batch, findings: Sequence[Finding]) -> int:
+    if not batch.ids:
         return 0
-    docs = [(title, text) for _, title, text, _ in rows]
-    with ThreadPoolExecutor(1, "score") as pool:
-        # The network runs outside Python's lock, so the rest goes on beside it.
-        readings = pool.submit(scorer.score, docs)
-        categories, names = categorise(docs, [row[3] for row in rows]), [find_tags(*doc) for doc in docs]
-    findings = zip(readings.result(), categories, names, strict=True)
-    found = dict(zip((row[0] for row in rows), findings, strict=True))
-
+    found = dict(zip(batch.ids, findings, strict=True))
     with Marker.lock("pipeline"):
         # Read again: an editor or the operator may have decided something while the model ran.
-        articles = list(claimed.prefetch_related("publisher"))
+        articles = list(batch.claimed.prefetch_related("publisher"))
         for article in articles:
-            reading, category, _ = found[article.pk]
-            article.score, article.abstention, article.scored_by = reading.score, reading.abstention, scorer.version
+            reading, article.scored_by, thresholds, category, _ = found[article.pk]
+            article.score, article.abstention = reading.score, reading.abstention
             article.category = article.category if article.category_fixed else category
             article.due_at, article.attempts = None, 0
-            trust.apply(article, scorer.thresholds)
-        tags = [found[article.pk][2] for article in articles]
+            trust.apply(article, thresholds)
+        tags = [found[article.pk].tags for article in articles]
         _save_tags(articles, tags)
         stories = assign_stories(articles, [[tag.slug for tag in own] for own in tags])
         update_rows(articles, RESULT_FIELDS)

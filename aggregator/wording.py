@@ -38,6 +38,13 @@ def summarise(title: str, text: str) -> str:
     return opening[:MAX_SUMMARY].rsplit(" ", 1)[0].rstrip(",;:") + "…"
 
 
+def summary_stands_apart(summary: str, text: str) -> bool:
+    """Whether the summary has words of its own, as a teaser does once its page has been read."""
+    if not text or text.startswith(summary):
+        return False
+    return not " ".join(words(text[: 8 * MAX_SUMMARY])).startswith(" ".join(words(summary)))
+
+
 def change(before: str, after: str) -> float:
     """The share of words that differ, from 0 to 1."""
     old, new = Counter(words(before)), Counter(words(after))

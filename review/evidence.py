@@ -7,8 +7,7 @@ from django.db.models import Count
 
 from aggregator import trust
 from aggregator.models import Article, Standing, Status
-from aggregator.wording import MAX_SUMMARY
-from aggregator.words import words
+from aggregator.wording import summary_stands_apart
 from review import corrections, decisions, queue
 from review.factchecks.queries import for_articles
 from review.models import Rating, Report, Verdict
@@ -75,8 +74,7 @@ def _why_flagged(article: Article) -> str:
 
 def _own_summary(article: Article) -> str:
     """What readers get, where it is not simply how the text opens."""
-    opening = " ".join(words(article.text[: 2 * MAX_SUMMARY + len(article.title)]))
-    apart = article.text and not article.post_id and " ".join(words(article.summary)) not in opening
+    apart = not article.post_id and summary_stands_apart(article.summary, article.text)
     return article.summary if apart else ""
 
 

@@ -6,7 +6,7 @@ from aggregator.storing import store
 from scraper.items import Item
 from scraper.models import Source
 from tests.loopback import Reply, Server
-from tests.samples import CRICKET, HOAX, RATES
+from tests.samples import CRICKET, HOAX, RATES, TELESCOPE
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -130,3 +130,14 @@ def test_a_page_whose_canonical_link_is_stored_makes_no_second_article(server, f
 
     assert Article.objects.count() == articles
     assert sum(story.article_count for story in Story.objects.visible()) == articles
+
+
+def test_a_sober_page_does_not_clear_a_hoax_in_its_teaser(server):
+    teaser(server.serve("/1", page(*RATES, MORE, CRICKET[1], TELESCOPE[1])), (RATES[0], HOAX[1]))
+    before = Article.objects.get()
+
+    article = completed()
+
+    assert MORE in article.text
+    assert (before.status, article.status) == ("held", "held")
+    assert article.score == pytest.approx(before.score, abs=0.1)

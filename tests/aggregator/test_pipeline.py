@@ -7,7 +7,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregator import pipeline, publishers, trust, wording
+from aggregator import analysis, pipeline, publishers, trust, wording
 from aggregator.models import Article, Story
 from aggregator.storing import store
 from scraper.items import Item
@@ -84,8 +84,8 @@ def test_a_host_of_others_work_cannot_be_trusted(db, domain):
 
 
 def during_tagging(monkeypatch, action):
-    real = pipeline.find_tags
-    monkeypatch.setattr(pipeline, "find_tags", lambda *doc: (action(*doc), real(*doc))[1])
+    real = analysis.find_tags
+    monkeypatch.setattr(analysis, "find_tags", lambda *doc: (action(*doc), real(*doc))[1])
 
 
 def test_a_score_is_dropped_if_the_words_changed_while_the_model_ran(db, monkeypatch):
@@ -117,3 +117,16 @@ def test_an_article_that_always_crashes_ends_up_alone(db, monkeypatch):
         Article.objects.exclude(due_at=None).update(due_at=timezone.now())
 
     assert statuses() == ["shown"] * 12 + ["pending"]
+
+
+def test_a_large_backlog_comes_out_the_same_from_two_processes(db, monkeypatch):
+    monkeypatch.setattr(pipeline, "BATCH_BY_ATTEMPT", (2,))
+    results = []
+    for backlog in (100, 1):
+        monkeypatch.setattr(pipeline, "LARGE_BACKLOG", backlog)
+        Article.objects.all().delete()
+        arrive(CRICKET, HOAX, HINDI, RATES, CRICKET)
+        assert list(pipeline.drain()) == [2, 2, 1]
+        results.append(list(Article.objects.order_by("id", "tags__name").values_list("status", "score", "tags__name")))
+
+    assert results[0] == results[1]

@@ -16,8 +16,8 @@ TRAP = DATA_DIR / "trap"
 
 @worker_init.connect
 def sabotage(**signal_arguments):
-    pipeline = import_module("aggregator.pipeline")
-    find_tags = pipeline.find_tags
+    analysis = import_module("aggregator.analysis")
+    find_tags = analysis.find_tags
 
     def unreliably(title, *rest):
         if "Raise" in title:
@@ -30,4 +30,4 @@ def sabotage(**signal_arguments):
                 time.sleep(0.05)
         return find_tags(title, *rest)
 
-    pipeline.find_tags = unreliably
+    analysis.find_tags = unreliably
