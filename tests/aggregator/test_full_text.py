@@ -3,6 +3,7 @@ import pytest
 from aggregator import full_text, pipeline, publishers
 from aggregator.models import Article, Story
 from aggregator.storing import store
+from classifier import runtime
 from scraper.items import Item
 from scraper.models import Source
 from tests.loopback import Reply, Server
@@ -132,12 +133,13 @@ def test_a_page_whose_canonical_link_is_stored_makes_no_second_article(server, f
     assert sum(story.article_count for story in Story.objects.visible()) == articles
 
 
-def test_a_sober_page_does_not_clear_a_hoax_in_its_teaser(server):
+def test_a_sober_page_does_not_clear_a_hoax_in_its_teaser(server, settings):
     teaser(server.serve("/1", page(*RATES, MORE, CRICKET[1], TELESCOPE[1])), (RATES[0], HOAX[1]))
     before = Article.objects.get()
 
     article = completed()
 
+    (page_alone,) = runtime.load(settings.MODELS_DIR).score([(article.title, article.text)])
     assert MORE in article.text
-    assert (before.status, article.status) == ("held", "held")
     assert article.score == pytest.approx(before.score, abs=0.1)
+    assert article.score > 2 * page_alone.score
