@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run demo install install-dev test test-embedded test-scaled test-operations lint pin
+.PHONY: run demo install install-dev test test-embedded test-scaled test-operations lint bench pin
 
 run: install
 	@exec $(BIN)/python manage.py up --port $(PORT)
@@ -34,6 +34,12 @@ lint: install-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Prints each ratio of docs/speed.md. Needs the data sets in ../shared/data, and an idle machine.
+bench: install-dev
+	@for name in ingest pages footprint feeds classifier topics grouping factchecks review; do \
+		echo "== $$name"; WINNOW_OFFLINE=true $(BIN)/python -m benchmarks.$$name || exit; \
+	done
 
 # Rewrites the pinned versions from pyproject.toml.
 pin: install-dev

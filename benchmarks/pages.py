@@ -198,17 +198,17 @@ def _time(client: Client, route: str) -> float:
 
 
 @transaction.atomic
-def multiply(copies: int) -> None:
-    """Repeats the archive, each copy a month after the last."""
+def multiply(copies: int, days: int = 30) -> None:
+    """Repeats the archive, each copy so many days after the last."""
     article, story = model("aggregator.Article"), model("aggregator.Story")
     link = article.tags.through
     last = {table: table.objects.aggregate(last=Max("id"))["last"] for table in (story, article, link)}
     for copy in range(1, copies + 1):
         moved = {
-            name: f"datetime({name}, '+{30 * copy} days')"
+            name: f"datetime({name}, '{days * copy} days')"
             for name in ("published", "first_published", "last_published")
         }
-        moved |= {"rank": f"rank + {30 * 86400 * copy}", "key": f"key || '{copy}'"}
+        moved |= {"rank": f"rank + {days * 86400 * copy}", "key": f"key || '{copy}'"}
         for names, table in ((("story_id", "merged_into_id"), story), (("lead_id", "article_id"), article)):
             moved |= {name: f"{name} + {last[table] * copy}" for name in names}
         for table, top in last.items():
