@@ -38,6 +38,7 @@ def up() -> Iterator[tuple[psutil.Process, str, float]]:
             yield psutil.Process(launcher.pid), address, time.perf_counter() - started
         finally:
             launcher.send_signal(signal.SIGINT)
+            launcher.wait()
 
 
 def megabytes(launcher: psutil.Process) -> float:

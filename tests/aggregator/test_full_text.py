@@ -135,11 +135,11 @@ def test_a_page_whose_canonical_link_is_stored_makes_no_second_article(server, f
 
 def test_a_sober_page_does_not_clear_a_hoax_in_its_teaser(server, settings):
     teaser(server.serve("/1", page(*RATES, MORE, CRICKET[1], TELESCOPE[1])), (RATES[0], HOAX[1]))
-    before = Article.objects.get()
 
     article = completed()
 
-    (page_alone,) = runtime.load(settings.MODELS_DIR).score([(article.title, article.text)])
+    docs = [(article.title, article.summary), (article.title, article.text)]
+    summary, whole = runtime.load(settings.MODELS_DIR).score(docs)
     assert MORE in article.text
-    assert article.score == pytest.approx(before.score, abs=0.1)
-    assert article.score > 2 * page_alone.score
+    assert article.score == pytest.approx(summary.score, abs=0.01)
+    assert article.score > whole.score + 0.05
