@@ -33,7 +33,7 @@ def invented(scorer: runtime.Scorer) -> list[Doc]:
     def words(count: int) -> str:
         return " ".join(random.choice(common, count, p=odds / odds.sum()))
 
-    return [(words(11), words(random.integers(300, 900))) for _ in range(ITEMS)]
+    return [(words(11), words(int(random.integers(300, 900)))) for _ in range(ITEMS)]
 
 
 def keras_scores(network: Network, scorer: runtime.Scorer, docs: Sequence[Doc]) -> Array:

@@ -80,8 +80,8 @@ def report(name: str, score: Callable[[Sequence[Example]], Array], unseen: list[
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path)
-    parser.add_argument("--draws", type=int, default=3200)
-    parser.add_argument("--tokens", type=int, default=192)
+    parser.add_argument("--draws", type=int, default=2400)
+    parser.add_argument("--tokens", type=int, default=160)
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)

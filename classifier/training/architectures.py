@@ -22,7 +22,7 @@ ARCHITECTURES = {
     architecture.name: architecture
     for architecture in (
         Architecture("wide-lstm", 128, (48, 48), 256, bidirectional=True, pretrained=True, cased=True, wide=True),
-        Architecture("plain-lstm", 100, (128, 64), 300, pooled=False),
+        Architecture("plain-lstm", 100, (128, 64), 120, pooled=False),
         Architecture("average", 100, (), 500),
     )
 }

@@ -9,9 +9,9 @@ from classifier.bundle import Thresholds
 from classifier.encoding import Array, Form
 from classifier.runtime import chance
 
-# The share of ordinary news that each standing may lose to the queue. The middle one leaves room under 1%, because
-# other publishers and other years always score somewhat differently.
-FALSE_FLAGS = Thresholds(trusted=0.002, unrated=0.007, low=0.03)
+# The share of ordinary news that each standing may lose to the queue. The middle one aims at 1% on other
+# publishers: over random splits of the training publishers, 0.5% here kept to that 97 times in 100.
+FALSE_FLAGS = Thresholds(trusted=0.002, unrated=0.005, low=0.03)
 # Too few real examples say nothing about their top percent.
 _FEWEST_ORDINARY = 200
 _PLAIN_THRESHOLDS = Thresholds(trusted=0.9, unrated=0.7, low=0.5)

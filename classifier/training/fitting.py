@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from classifier.encoding import PADDING, UNKNOWN, Array, Encoded, Encoder, Form, batches_by_length, padded, sequence
+from classifier.training.architectures import Architecture
 from classifier.training.examples import Sample
 from classifier.training.network import Network
 from classifier.training.options import Epoch
@@ -103,10 +104,12 @@ def draw_batches(data: Dataset, draws: int, random: np.random.Generator) -> list
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def _disturbed(codes: list[Array], window: int, random: np.random.Generator) -> dict[str, Array]:
-    """Half the time a long text is entered at a random place; and some words are hidden. Both stop rote learning."""
-    starts = [random.integers(max(1, len(one) - window)) * random.integers(2) for one in codes]
-    inputs = _padded_sequences(sequence(one[start : start + window]) for one, start in zip(codes, starts, strict=True))
+def _disturbed(codes: list[Array], architecture: Architecture, random: np.random.Generator) -> dict[str, Array]:
+    """Against rote learning, a pooling LSTM enters half of the texts at a random place, and has words hidden."""
+    if not (architecture.pooled and architecture.units):
+        return _padded_sequences(sequence(one[: architecture.window]) for one in codes)
+    starts = [random.integers(max(1, len(one) - _STRETCH)) * random.integers(2) for one in codes]
+    inputs = _padded_sequences(sequence(one[at : at + _STRETCH]) for one, at in zip(codes, starts, strict=True))
     words = inputs["words"]
     words[(random.random(words.shape) < WORD_DROPOUT) & (words != PADDING)] = UNKNOWN
     return inputs
@@ -120,11 +123,10 @@ def fit_deep(
     draws = int(np.clip(len(training.fake), _FEWEST_DRAWS, _MOST_DRAWS))
     step = stepper(network.deep, keras.optimizers.schedules.CosineDecay(LEARNING_RATE, epochs * draws // BATCH, 0.05))
     predict, architecture = deep_predictor(network), network.architecture
-    window = _STRETCH if architecture.pooled and architecture.units else architecture.window
     history, best = [], {}
     for number in range(1, epochs + 1):
         losses = [
-            step(_disturbed([training.codes[index] for index in batch], window, random), training.fake[batch])
+            step(_disturbed([training.codes[index] for index in batch], architecture, random), training.fake[batch])
             for batch in progress(draw_batches(training, draws, random), unit=f"batches of epoch {number}/{epochs}")
         ]
         margins = predict(validation.items) * np.where(validation.fake, 1, -1)

@@ -66,12 +66,20 @@ def _deep(architecture: Architecture, vocabulary: int, words: Any, shapes: Any) 
     steps += layers.Embedding(SHAPES, architecture.width, "zeros", trainable=architecture.cased, name="shape")(shapes)
     for depth, units in enumerate(architecture.units):
         sequences = architecture.pooled or depth + 1 < len(architecture.units)
-        lstm = layers.LSTM(units, return_sequences=sequences, name=f"lstm{depth}")
+        biases = {} if architecture.pooled else _long_memory(units, architecture.window)
+        lstm = layers.LSTM(units, return_sequences=sequences, name=f"lstm{depth}", **biases)
         layer = layers.Bidirectional(lstm, name=lstm.name) if architecture.bidirectional else lstm
         steps = layer(steps, mask=mask)
     summary = _pool(steps, mask, bool(architecture.units)) if architecture.pooled else steps
     hidden = layers.Dense(64, activation="relu", name="hidden")(layers.Dropout(0.2)(summary))
     return layers.Dense(1, name="deep")(hidden)[:, 0]
+
+
+def _long_memory(units: int, window: int) -> dict[str, Any]:
+    """Without pooling, the last state must still hold the first words: gates start out remembering up to a window."""
+    forget = np.log(np.linspace(1, window, units))
+    bias = np.concatenate([-forget, forget, np.zeros(2 * units)])
+    return {"unit_forget_bias": False, "bias_initializer": lambda shape, dtype: ops.convert_to_tensor(bias, dtype)}
 
 
 def _pool(steps: Any, mask: Any, with_peak: bool) -> Any:
