@@ -18,6 +18,7 @@ from django.utils.crypto import salted_hmac
 
 from aggregator import installation
 from aggregator.models import Marker
+from winnow import presence
 
 logger = logging.getLogger(__name__)
 
@@ -107,6 +108,7 @@ def _stop(children: Sequence[Child]) -> None:
 
 def join(attached: bool) -> None:
     """Readies a web server or a worker. One that was started by hand does for itself what the launcher would have."""
+    presence.announce()
     if attached:
         _end_with_launcher()
     else:

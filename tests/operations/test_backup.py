@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import zipfile
 
@@ -7,6 +8,9 @@ import requests
 
 from tests.installations import Installation
 from tests.samples import CRICKET, HOAX, RATES
+from winnow.backups import layout, restoring
+
+TRAINED_AT = 1_700_000_000
 
 FILL = """
 from accounts.models import User
@@ -47,8 +51,12 @@ def backup(tmp_path_factory):
     winnow = Installation(tmp_path_factory.mktemp("original"))
     import_articles(winnow, ("a", CRICKET), ("b", RATES), ("c", HOAX))
     winnow.run("shell", "-c", FILL)
-    (winnow.data / "models" / "own").mkdir(parents=True)
-    (winnow.data / "models" / "own" / "network.onnx").write_bytes(b"weights")
+    elsewhere = winnow.folder / "elsewhere"
+    elsewhere.mkdir()
+    (elsewhere / "network.onnx").write_bytes(b"weights")
+    os.utime(elsewhere / "network.onnx", (TRAINED_AT, TRAINED_AT))
+    (winnow.data / "models").mkdir(exist_ok=True)
+    (winnow.data / "models" / "own").symlink_to(elsewhere)
     return backed_up(winnow)
 
 
@@ -59,9 +67,11 @@ def winnow(request, tmp_path):
 
 
 def rewritten(backup, path, changes):
-    with zipfile.ZipFile(path, "w") as archive:
+    """A member that is changed to None is left out."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in (contents(backup) | changes).items():
-            archive.writestr(name, data)
+            if data is not None:
+                archive.writestr(name, data)
     return path
 
 
@@ -71,6 +81,7 @@ def test_a_restored_site_is_the_same_goes_on_working_and_is_replaced_only_by_for
     assert len(stored(backup)["tables/review_verdict.jsonl"]) == 2
     assert stored(backed_up(winnow)) == stored(backup)
     assert backup.stat().st_mode & 0o777 == (winnow.data / "secret-key").stat().st_mode & 0o777 == 0o600
+    assert (winnow.data / "models" / "own" / "network.onnx").stat().st_mtime == TRAINED_AT
 
     import_articles(winnow, ("d", CRICKET))
     with winnow.up() as site:
@@ -107,6 +118,72 @@ def test_another_programs_database_is_left_alone(backup, tmp_path, postgresql):
     assert winnow.sql("SELECT app FROM django_migrations") == [("shop",)]
 
 
+def test_a_database_shared_with_another_program_is_left_alone(backup, tmp_path, postgresql):
+    winnow = Installation(tmp_path, DATABASE_URL=postgresql.new_database())
+    winnow.run("migrate")
+    winnow.sql("INSERT INTO django_migrations VALUES (9999, 'shop', '0001', now())")
+    winnow.sql("CREATE TABLE shop_order AS SELECT 1 AS id")
+    assert "another program's" in winnow.run("restore", backup, check=False).stderr
+    assert winnow.sql("SELECT id FROM shop_order") == [(1,)]
+
+
+def test_a_damaged_or_odd_backup_is_refused_and_changes_nothing(backup, tmp_path):
+    winnow = Installation(tmp_path)
+    winnow.run("restore", backup)
+    (winnow.data / "models" / "newer.npz").write_bytes(b"newer")
+    before, whole = stored(backed_up(winnow)), json.loads(contents(backup)["manifest.json"])
+
+    def manifest(**changes):
+        return {"manifest.json": json.dumps(whole | changes)}
+
+    def with_file(name):
+        return manifest(files={name: 0}) | {f"files/{name}": b"odd"}
+
+    for changes, message in [
+        (manifest(migrations=[["contenttypes", "0001_initial"]]), "disagree"),
+        ({"files/models/own/network.onnx": None}, "network.onnx"),
+        (with_file("models/own/../../../../escaped"), "neither the secret key nor"),
+        (with_file("models"), "neither the secret key nor"),
+        ({"tables/accounts_user.jsonl": b"7\n"}, "nothing was changed"),
+        ({"tables/accounts_user.jsonl": b" " * (restoring.MAX_ROW_BYTES + 1)}, "limit of 64 MB"),
+    ]:
+        done = winnow.run("restore", rewritten(backup, tmp_path / "odd.zip", changes), "--force", check=False)
+        assert (done.returncode, message in done.stderr, done.stderr.count("\n")) == (1, True, 1), done.stderr
+    assert stored(backed_up(winnow)) == before
+    assert not [*tmp_path.rglob("escaped"), *tmp_path.rglob(".restore-*")]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"migrations": []}, {"tables": []}, {"files": None}, {"format": "other"}, {"made": " " * 2**23}],
+    ids=lambda change: next(iter(change)),
+)
+def test_an_odd_manifest_is_no_backup(backup, tmp_path, change):
+    manifest = json.dumps(json.loads(contents(backup)["manifest.json"]) | change)
+    with pytest.raises(layout.BackupError, match="not a Winnow backup"):
+        layout.read_manifest(rewritten(backup, tmp_path / "odd.zip", {"manifest.json": manifest}))
+
+
+def test_a_backup_too_large_for_the_disk_is_refused(backup, tmp_path):
+    with zipfile.ZipFile(shutil.copy(backup, tmp_path / "huge.zip"), "a") as archive:
+        archive.writestr("files/models/huge", b"")
+        archive.getinfo("files/models/huge").file_size = 2**60
+    assert "MB free" in Installation(tmp_path).run("restore", "huge.zip", check=False).stderr
+
+
+def test_what_else_lies_on_the_models_disk_is_left_and_a_linked_backup_stays_linked(backup, tmp_path):
+    winnow = Installation(tmp_path)
+    others = [winnow.data / "models" / name / "file" for name in ("lost+found", ".snapshot")]
+    for file in others:
+        file.parent.mkdir(parents=True)
+        file.touch()
+    winnow.run("restore", backup)
+    assert all(file.exists() for file in others)
+    (tmp_path / "backup.zip").symlink_to("linked.zip")
+    assert backed_up(winnow).is_symlink()
+    assert stored(tmp_path / "linked.zip") == stored(backup)
+
+
 def test_a_database_that_is_beyond_reading_is_replaced(backup, tmp_path):
     winnow = Installation(tmp_path)
     winnow.data.mkdir()
@@ -114,6 +191,7 @@ def test_a_database_that_is_beyond_reading_is_replaced(backup, tmp_path):
     assert "--force" in winnow.run("restore", backup, check=False).stderr
     winnow.run("restore", backup, "--force")
     assert winnow.sql("SELECT count(*) FROM aggregator_article") == [(3,)]
+    assert (winnow.data / "winnow.sqlite3").stat().st_mode & 0o777 == 0o600
 
 
 def test_mistakes_are_named_and_harm_nothing(backup, tmp_path):
@@ -128,6 +206,8 @@ def test_mistakes_are_named_and_harm_nothing(backup, tmp_path):
         ("restore", "half.zip", "only part of one"),
         ("restore", "future.zip", "newer Winnow"),
         ("backup", "notes.txt", "Choose another name"),
+        ("backup", "absent/backup.zip", "no folder"),
+        ("backup", "data/models/backup.zip", "a restore replaces it"),
         ("backup", "empty.zip", "nothing to back up"),
     ]:
         done = winnow.run(*arguments, check=False)

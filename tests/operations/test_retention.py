@@ -82,6 +82,14 @@ def test_saved_stories_stay_whole_even_when_saved_under_a_merged_id():
     assert (retention.prune(), Story.objects.count()) == (3, 0)
 
 
+def test_a_saved_story_stays_through_one_merge_after_another():
+    first, second, third = (make_article(title) for title in ("First", "Second", "Third"))
+    User.objects.create_user("reader").saved.create(story=third.story)
+    merge([second.story_id, third.story_id])
+    merge([first.story_id, second.story_id])
+    assert (pass_days(31), Article.objects.count()) == (0, 3)
+
+
 def test_what_an_editor_touched_stays():
     editor = User.objects.create_user("editor")
     rejected, approved, undone, _ = (held(title) for title in ("Rejected", "Approved", "Undone", "Never seen"))

@@ -24,11 +24,9 @@ from winnow.backups.layout import BackupError
 
 def write(path: Path) -> dict[str, Any]:
     """Returns the manifest. The file is for its owner alone, and takes the place of an older one only once whole."""
-    if path.exists() and not (path.is_file() and not path.stat().st_size):
-        try:
-            layout.read_manifest(path)
-        except BackupError as error:
-            raise BackupError(f"{path} exists and is not a Winnow backup. Choose another name.") from error
+    # A link may lead to another disk, which is then where the backup belongs.
+    path = path.resolve()
+    _check_place(path)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder, "draft")
         draft.touch(0o600)
@@ -40,14 +38,29 @@ def write(path: Path) -> dict[str, Any]:
     return manifest
 
 
+def _check_place(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise BackupError(f"There is no folder {path.parent}.")
+    if path.is_relative_to(settings.MODELS_DIR.resolve()):
+        raise BackupError("The folder of models is part of the backup, and a restore replaces it. Choose another.")
+    if path.exists() and not (path.is_file() and _is_replaceable(path)):
+        raise BackupError(f"{path} exists and is not a Winnow backup. Choose another name.")
+
+
+def _is_replaceable(file: Path) -> bool:
+    try:
+        return not file.stat().st_size or bool(layout.read_manifest(file))
+    except BackupError:
+        return False
+
+
 def _fill(archive: ZipFile) -> dict[str, Any]:
     with _snapshot():
         if not (migrations := sorted(MigrationRecorder(connection).applied_migrations())):
             raise BackupError("There is nothing to back up here. Check WINNOW_DATA_DIR or DATABASE_URL.")
         tables = {name: _write_table(archive, model) for name, model in layout.models_after(migrations).items()}
-    for file in filter(Path.exists, [settings.SECRET_KEY_FILE, *layout.model_files()]):
-        archive.write(file, layout.FILES / file.relative_to(settings.DATA_DIR))
     manifest = {"format": layout.FORMAT, "made": timezone.now(), "migrations": migrations, "tables": tables}
+    manifest["files"] = _write_files(archive)
     archive.writestr(layout.MANIFEST, orjson.dumps(manifest))
     return manifest
 
@@ -77,6 +90,16 @@ def _write_table(archive: ZipFile, model: type[Model]) -> dict[str, Any]:
             member.write(b"".join(orjson.dumps(row, _as_text, orjson.OPT_APPEND_NEWLINE) for row in batch))
             count += len(batch)
     return {"columns": columns, "rows": count}
+
+
+def _write_files(archive: ZipFile) -> dict[str, float]:
+    """Returns when each was written: models are listed, and the oldest dropped, by those times."""
+    times = {}
+    for file in filter(Path.exists, [settings.SECRET_KEY_FILE, *layout.model_files()]):
+        name = file.relative_to(settings.DATA_DIR).as_posix()
+        archive.write(file, f"{layout.FILES}/{name}")
+        times[name] = file.stat().st_mtime
+    return times
 
 
 def _as_text(value: object) -> str:

@@ -27,6 +27,6 @@ class Command(WinnowCommand):
         except BackupError as error:
             raise CommandError(error) from error
         except OSError as error:
-            raise CommandError(f"{path}: {error.strerror}.") from error
+            raise CommandError(f"{error.filename or path}: {error.strerror or error}.") from error
         rows = sum(table["rows"] for table in manifest["tables"].values())
         self.emit({"file": str(path), "made": manifest["made"], "rows": rows, "bytes": path.stat().st_size})
