@@ -3,10 +3,11 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, quote_plus, unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -69,20 +70,45 @@ def postgresql(url: str) -> dict[str, Any]:
     return database | {"OPTIONS": patience | database.get("OPTIONS", {})}
 
 
+def confidential(*server_urls: str) -> set[str]:
+    """Every key, token and password that the operator gave, also as an address would carry it."""
+    found = {text(name) for name in os.environ if name.endswith(("_KEY", "_TOKEN", "PASSWORD"))}
+    for parts in map(urlsplit, server_urls):
+        found |= {parts.password or "", unquote(parts.password or ""), *parse_qs(parts.query).get("password", [])}
+    return found | {quote_plus(os.fsencode(value)) for value in found}
+
+
 def private_folder(path: Path) -> Path:
-    try:
+    with _using(path):
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise ImproperlyConfigured(f"Cannot use {path} ({error.strerror}); set WINNOW_DATA_DIR.") from error
     return path
+
+
+def private_file(path: Path) -> None:
+    """A folder that the operator made may be open to others, and SQLite would make its files readable too."""
+    with _using(path), suppress(FileExistsError):
+        if path.parent.stat().st_mode & 0o077:
+            path.touch(0o600, exist_ok=False)
 
 
 def secret_key(path: Path) -> str:
     """The installation's key, made on first use."""
-    if not path.exists():
-        # Linking a finished file means that processes starting together all read the same whole key.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(64))
-            draft.flush()
-            os.link(draft.name, path)
-    return path.read_text().strip()
+    with _using(path):
+        if not path.exists():
+            # Linking a finished file means that processes starting together all read the same whole key.
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(64))
+                draft.flush()
+                os.fsync(draft)
+                os.link(draft.name, path)
+        if key := path.read_text(errors="replace").strip():
+            return key
+    raise ImproperlyConfigured(f"{path} is empty. Delete it to have a new key made, which signs everyone out.")
+
+
+@contextmanager
+def _using(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot use {path} ({error.strerror}); set WINNOW_DATA_DIR.") from error

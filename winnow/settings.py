@@ -1,6 +1,5 @@
 """Every setting. docs/configure.md describes those that an operator can set."""
 
-import os
 import ssl
 from pathlib import Path
 from typing import Any
@@ -185,6 +184,8 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if DATABASE_URL := env.server_url("DATABASE_URL", "postgresql", "postgres"):
     DATABASES["default"] = env.postgresql(DATABASE_URL)
+else:
+    env.private_file(DATABASES["default"]["NAME"])
 KEEP_DAYS = min(env.number("WINNOW_KEEP_DAYS", 30), 36_500)
 
 # Background work
@@ -232,7 +233,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
 # Watching
 METRICS_TOKEN = env.secret("WINNOW_METRICS_TOKEN", 16)
 LOG_LEVEL = env.choice("WINNOW_LOG_LEVEL", "warning", "info", "error").upper()
-_SECRETS = [value for name, value in os.environ.items() if name.endswith(("_KEY", "_TOKEN", "_PASSWORD"))]
+_SECRETS = [SECRET_KEY, *env.confidential(DATABASE_URL, REDIS_URL)]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -240,6 +241,9 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Libraries stay quiet at any level: their chatter is about every request, and some of it quotes keys.
-    "loggers": {"django.request": {"level": "ERROR", "filters": [logs.is_no_health_report]}}
+    "loggers": {
+        "django.request": {"level": "ERROR", "filters": [logs.is_no_health_report]},
+        "django.security.DisallowedHost": {"filters": [logs.name_the_setting]},
+    }
     | {name: {"level": LOG_LEVEL} for name in ("winnow", "reader", "review", "accounts", "aggregator", "scraper")},
 }

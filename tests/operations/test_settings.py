@@ -43,6 +43,34 @@ def test_mistakes_end_in_one_line(tmp_path):
         assert "hunter2" not in done.stderr
 
 
+def test_the_database_is_private_in_a_folder_that_is_not(tmp_path):
+    winnow = Installation(tmp_path)
+    winnow.data.mkdir()
+    winnow.data.chmod(0o755)
+    winnow.run("sources", "list")
+    assert (winnow.data / "winnow.sqlite3").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_unusable_secret_key_is_named(tmp_path):
+    (tmp_path / "empty").touch()
+    with pytest.raises(ImproperlyConfigured, match="is empty"):
+        environment.secret_key(tmp_path / "empty")
+    with pytest.raises(ImproperlyConfigured, match="Is a directory"):
+        environment.secret_key(tmp_path)
+
+
+def test_no_secret_of_any_setting_reaches_the_log(tmp_path):
+    given = {
+        "DATABASE_URL": f"postgresql://me:in%40the-address@127.0.0.1:{free_port()}/db",
+        "REDIS_URL": f"redis://127.0.0.1:{free_port()}/0?password=in-the-query",
+        "PGPASSWORD": "for-libpq-alone",
+        "TWITTER_BEARER_TOKEN": " padded/token= ",
+    }
+    forms = "in%40the-address in@the-address in-the-query for-libpq-alone padded/token= padded%2Ftoken%3D"
+    script = f"import logging, winnow.settings as s; logging.error('%s %s', {forms!r}, s.SECRET_KEY)"
+    assert Installation(tmp_path, **given).run("shell", "-c", script).stderr.endswith(f"root:{' [secret]' * 7}\n")
+
+
 def test_a_host_with_another_secret_key_is_warned(db, settings, caplog):
     launcher.compare_keys(), launcher.compare_keys()
     assert not caplog.text

@@ -2,6 +2,7 @@ import logging
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -95,3 +96,26 @@ def test_metrics_describe_the_site(unwell, client, settings):
 def test_a_log_message_stays_on_its_line_and_keeps_no_secret():
     record = logging.LogRecord("scraper", logging.ERROR, "", 0, "%s", (f"Feed\nERROR \x1b[2J ?key={TOKEN}",), None)
     assert Formatter([TOKEN, "e"]).format(record).endswith(r" ERROR scraper: Feed\nERROR \x1b[2J ?key=[secret]")
+
+
+@pytest.mark.parametrize(
+    ("route", "arguments"), [("reader:private_feed", [TOKEN]), ("account_reset_password_from_key", ["1", TOKEN])]
+)
+def test_a_failed_request_does_not_log_the_secret_in_its_path(route, arguments):
+    record = logging.makeLogRecord({"msg": f"Internal Server Error: {reverse(route, args=arguments)}"})
+    assert "/[secret]" in (line := Formatter([]).format(record))
+    assert TOKEN not in line
+
+
+def test_text_in_a_traceback_cannot_pass_for_a_message():
+    error = ValueError("Feed\n2030-01-01 00:00:00 ERROR \x1b[2J")
+    record = logging.makeLogRecord({"msg": "Failed", "exc_info": (ValueError, error, None)})
+    assert Formatter([]).format(record).split("\n")[1:] == [
+        "  ValueError: Feed",
+        r"  2030-01-01 00:00:00 ERROR \x1b[2J",
+    ]
+
+
+def test_a_wrong_host_is_logged_in_one_line_that_names_the_setting(db, client, caplog):
+    assert client.get("/healthz", headers={"Host": "other.example"}).status_code == 400
+    assert ("'other.example' to WINNOW_HOSTS" in caplog.text, "Traceback" in caplog.text) == (True, False)
