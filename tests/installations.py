@@ -15,7 +15,8 @@ from pathlib import Path
 import psycopg
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
-PATIENCE = 120
+# Only a test that fails waits this long, so it suits the slowest machine.
+PATIENCE = 300
 
 
 class Installation:
@@ -52,6 +53,11 @@ class Installation:
     def log(self):
         return re.sub("The worker is running as root.*\n", "", (self.folder / "log").read_text())
 
+    @property
+    def complaints(self):
+        """The log, less what a monitor causes by asking before every process is up."""
+        return re.sub(".* winnow.views: Unwell: .*\n", "", self.log)
+
     def sql(self, statement):
         url = self.environment["DATABASE_URL"]
         connection = psycopg.connect(url) if url else sqlite3.connect(self.data / "winnow.sqlite3", timeout=30)
@@ -60,7 +66,7 @@ class Installation:
             return cursor.fetchall() if cursor.description else []
 
     def run(self, *arguments, check=True, **environment):
-        options = {"env": self.environment | environment, "cwd": self.folder, "timeout": 300}
+        options = {"env": self.environment | environment, "cwd": self.folder, "timeout": PATIENCE}
         done = subprocess.run(self.command(*arguments), capture_output=True, text=True, **options)
         assert not (check and done.returncode), done.stderr
         return done

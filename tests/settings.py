@@ -16,7 +16,7 @@ TEST_PORTS = {"postgresql": free_port(), "redis": free_port()} if TEST_SCALED el
 _folder = tempfile.mkdtemp(prefix="winnow-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 # Nothing of the operator's may reach a test, least of all the address of a real database.
-for _name in [name for name in os.environ if name.startswith("WINNOW_")]:
+for _name in [name for name in os.environ if name.startswith(("WINNOW_", "CELERY_", "PG"))]:
     del os.environ[_name]
 os.environ |= {
     "PYTHON_DOTENV_DISABLED": "true",
@@ -26,6 +26,7 @@ os.environ |= {
     "WINNOW_OFFLINE": "true",
     "WINNOW_FETCH_ALLOW": "127.0.0.1",
     "WINNOW_DEFAULT_SOURCES": "false",
+    "no_proxy": "127.0.0.1,localhost",
     "NEWSAPI_KEY": "",
     "TWITTER_BEARER_TOKEN": "",
     "GOOGLE_FACTCHECK_KEY": "",

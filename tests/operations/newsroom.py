@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import requests
 
-from tests.installations import eventually
+from tests.installations import PATIENCE, eventually
 from tests.samples import CRICKET, RATES, TELESCOPE, rss
 
 HASTY = {"WINNOW_RETRY_SECONDS": "2", "WINNOW_POLL_SECONDS": "1", "DJANGO_SETTINGS_MODULE": "tests.operations.saboteur"}
@@ -42,7 +42,7 @@ class Newsroom:
 
     def unwell(self):
         try:
-            reply = requests.get(f"{self.url}/healthz")
+            reply = requests.get(f"{self.url}/healthz", timeout=PATIENCE)
         except requests.ConnectionError:
             return {"web": "down"}
         faults = {part: state for part, state in reply.json().items() if state != "ok"}
@@ -51,7 +51,7 @@ class Newsroom:
 
     @contextmanager
     def in_mid_batch(self):
-        """Yields the id of a worker that has claimed a batch and is part of the way through it."""
+        """Yields the id of a worker that has written part of a batch, and not committed it."""
         trap = self.winnow.data / "trap"
         trap.touch()
         self.publish(20), self.publish(1, "Stall"), self.publish(20)

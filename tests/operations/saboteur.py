@@ -1,4 +1,4 @@
-"""Settings under which a worker's tagging step goes wrong for certain headlines."""
+"""Settings under which a worker goes wrong for certain headlines."""
 
 import os
 import signal
@@ -16,18 +16,23 @@ TRAP = DATA_DIR / "trap"
 
 @worker_init.connect
 def sabotage(**signal_arguments):
-    analysis = import_module("aggregator.analysis")
-    find_tags = analysis.find_tags
+    analysis, pipeline = import_module("aggregator.analysis"), import_module("aggregator.pipeline")
+    find_tags, assign_stories = analysis.find_tags, pipeline.assign_stories
 
     def unreliably(title, *rest):
         if "Raise" in title:
             raise RuntimeError("sabotaged")
         if "Kill" in title:
             os.kill(os.getpid(), signal.SIGKILL)
-        if "Stall" in title and TRAP.exists() and not TRAP.read_text():
+        return find_tags(title, *rest)
+
+    def haltingly(articles, *rest, **options):
+        """By now the batch's transaction is open, and holds its tags and stories."""
+        stories = assign_stories(articles, *rest, **options)
+        if any("Stall" in article.title for article in articles) and TRAP.exists() and not TRAP.read_text():
             TRAP.write_text(str(os.getpid()))
             while TRAP.exists():
                 time.sleep(0.05)
-        return find_tags(title, *rest)
+        return stories
 
-    analysis.find_tags = unreliably
+    analysis.find_tags, pipeline.assign_stories = unreliably, haltingly

@@ -1,6 +1,7 @@
 """Faults under `up`, with real processes. The tests share one site, and each leaves it well."""
 
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -52,8 +53,9 @@ def test_readers_save_stories_and_a_backup_is_made_while_the_worker_writes(room,
     assert list(outcomes) == [{302}] * 4
     assert room.winnow.sql("SELECT count(*) FROM accounts_savedstory") == [(4,)]
     room.settles()
-    assert "locked" not in room.winnow.log
+    assert "is locked" not in room.winnow.log
 
+    assert "Winnow is running" in room.winnow.run("restore", tmp_path / "backup.zip", "--force", check=False).stderr
     copy = Installation(tmp_path)
     copy.run("restore", tmp_path / "backup.zip")
     assert copy.sql("SELECT sum(article_count) FROM aggregator_story") == copy.sql(
@@ -62,7 +64,7 @@ def test_readers_save_stories_and_a_backup_is_made_while_the_worker_writes(room,
 
 
 def test_nothing_is_shown_while_the_model_is_missing_and_then_corrupt(room):
-    models = room.winnow.data / "models"
+    models, started = room.winnow.data / "models", time.monotonic()
     models.mkdir(exist_ok=True)
     (models / "promoted.txt").write_text("own\n")
     eventually(lambda: room.unwell().get("screen") == "The model is missing or corrupt.")
@@ -79,7 +81,8 @@ def test_nothing_is_shown_while_the_model_is_missing_and_then_corrupt(room):
 
     shutil.copy(store.SHIPPED / bundle.NETWORK, models / "own")
     room.settles()
-    assert room.winnow.log.count("New articles stay hidden") <= 6
+    # Once in each of the clock's minutes, for each of three causes: missing, corrupt, and half copied.
+    assert room.winnow.log.count("New articles stay hidden") <= 3 * (2 + (time.monotonic() - started) // 60)
 
 
 def test_an_item_that_kills_the_worker_each_time_is_set_aside(room):

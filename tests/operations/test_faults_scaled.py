@@ -3,7 +3,7 @@
 import pytest
 import requests
 
-from tests.installations import Installation, eventually, free_port
+from tests.installations import PATIENCE, Installation, eventually, free_port
 from tests.loopback import Server
 from tests.operations.newsroom import HASTY, Newsroom, Reader
 from winnow.scheduling import MOST_WAITING
@@ -21,7 +21,7 @@ def room(tmp_path_factory, postgresql, redis):
         room = Newsroom(winnow, server, first=9)
         room.url, room.workers, room.scheduler = f"http://127.0.0.1:{port}", workers, scheduler
         room.settles()
-        assert winnow.log == ""
+        assert winnow.complaints == ""
         yield room
 
 
@@ -52,7 +52,7 @@ def test_the_database_crashes_in_mid_batch_and_comes_back(room, postgresql):
 
 def test_a_dead_scheduler_is_noticed_and_two_do_no_harm(room):
     room.scheduler.terminate()
-    assert room.scheduler.wait(30) == 0
+    assert room.scheduler.wait(PATIENCE) == 0
     eventually(lambda: "Nothing has been heard from the scheduler" in room.unwell().get("scheduler", ""))
     room.schedulers = [room.winnow.start("scheduler"), room.winnow.start("scheduler")]
     for _ in range(2):
@@ -100,7 +100,7 @@ def test_a_queue_with_no_worker_stops_growing(room, redis):
     for worker in room.workers:
         worker.kill()
         worker.wait()
-    redis.client.delete("screen", "fetch")
-    redis.client.lpush("screen", *["{}"] * MOST_WAITING)
+    redis.client.pipeline().delete("screen", "fetch").lpush("screen", *["{}"] * MOST_WAITING).execute()
     eventually(lambda: redis.client.llen("fetch") > 8)
-    assert redis.client.llen("screen") <= MOST_WAITING + 1
+    # Each of two schedulers may have had a message on its way.
+    assert redis.client.llen("screen") <= MOST_WAITING + 2

@@ -16,7 +16,7 @@ from django.conf import settings
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.installations import Installation, eventually, free_port
+from tests.installations import PATIENCE, Installation, eventually, free_port
 from tests.operations.newsroom import Newsroom
 from tests.samples import CRICKET, HOAX, RATES, rss
 
@@ -151,5 +151,5 @@ def test_the_compose_files_commands_and_health_checks_work(environment, services
             subprocess.run([environment / "bin" / name, *map(here, arguments)], env=winnow.environment, check=True)
         for process in winnow.processes:
             process.terminate()
-        assert [process.wait(60) for process in winnow.processes] == [0] * 4
-        assert winnow.log.replace("worker: Warm shutdown (MainProcess)", "").strip() == ""
+        assert [process.wait(PATIENCE) for process in winnow.processes] == [0] * 4
+        assert winnow.complaints.replace("worker: Warm shutdown (MainProcess)", "").strip() == ""
