@@ -1,4 +1,4 @@
-# The full image has a compiler, for platforms on which a dependency has no wheel.
+# The full image has a C++ compiler, which pycld2 needs on Arm, where it has no wheel.
 FROM python:3.11-bookworm AS build
 RUN python -m venv /opt/winnow
 COPY requirements.txt /source/
@@ -11,7 +11,7 @@ RUN /opt/winnow/bin/pip uninstall -y onnxruntime \
     && /opt/winnow/bin/pip install --no-cache-dir "onnxruntime-gpu[cuda,cudnn]"
 
 FROM build AS build-train
-RUN /opt/winnow/bin/pip install --no-cache-dir "/source[train]"
+RUN /opt/winnow/bin/pip install --no-cache-dir --constraint /source/requirements-dev.txt "/source[train]"
 
 FROM python:3.11-slim-bookworm AS base
 RUN useradd --uid 1000 --create-home winnow && install -d -o winnow -g winnow -m 700 /data
