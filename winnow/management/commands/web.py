@@ -1,3 +1,4 @@
+import gc
 import os
 from argparse import SUPPRESS, ArgumentParser
 from importlib import import_module
@@ -27,6 +28,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         import_module(settings.ROOT_URLCONF)
         handler = WSGIHandler()
         connections.close_all()
+        # Otherwise each process's first collection would write to, and so copy, all that they share.
+        gc.freeze()
         return handler
 
 
