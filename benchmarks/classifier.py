@@ -14,6 +14,7 @@ from itertools import islice
 import numpy as np
 import tensorflow as tf
 
+from aggregator.batches import batched
 from aggregator.tables import read_rows
 from classifier import bundle, runtime, store
 from classifier.encoding import Array, stacked
@@ -22,8 +23,10 @@ from classifier.training.network import Network
 from classifier.training.trainer import restore
 
 Doc = tuple[str, str]
-ITEMS, SINGLES, REPEATS = 512, 20, 3
-KERAS_BATCH = 64
+ITEMS, MOST_CALLS, PASSES = 512, 8, 4
+SIZES = (1, 32, ITEMS)
+# Beside its default of 32, which is the baseline.
+LARGE_BATCH = 256
 
 
 def invented(scorer: runtime.Scorer) -> list[Doc]:
@@ -36,39 +39,42 @@ def invented(scorer: runtime.Scorer) -> list[Doc]:
     return [(words(11), words(int(random.integers(300, 900)))) for _ in range(ITEMS)]
 
 
-def keras_scores(network: Network, scorer: runtime.Scorer, docs: Sequence[Doc]) -> Array:
+def keras_scores(network: Network, scorer: runtime.Scorer, batch_size: int | None, docs: Sequence[Doc]) -> Array:
     preprocessing = scorer.encoder.preprocessing
     items = [scorer.encoder.encode(preprocessing.split(*preprocessing.clean(*doc))) for doc in docs]
-    return runtime.chance(network.whole.predict(stacked(items), batch_size=KERAS_BATCH, verbose=0))
+    return runtime.chance(network.whole.predict(stacked(items), batch_size=batch_size, verbose=0))
 
 
-def seconds_each(score: Callable[[Sequence[Doc]], object], batches: Sequence[Sequence[Doc]]) -> float:
-    """The best of a few passes, after one that warms up."""
-    times = []
-    for _ in range(1 + REPEATS):
+def milliseconds_each(rivals: Sequence[Callable[[Sequence[Doc]], object]], batches: Sequence[Sequence[Doc]]) -> Array:
+    """The best of a few passes for each. They take turns, so that a busy spell costs all of them alike."""
+    times = np.empty((PASSES, len(rivals)))
+    for turn, rival in np.ndindex(times.shape):
         start = time.process_time()
         for batch in batches:
-            score(batch)
-        times.append(time.process_time() - start)
-    return min(times[1:]) / sum(map(len, batches))
+            rivals[rival](batch)
+        times[turn, rival] = time.process_time() - start
+    return np.asarray(times.min(axis=0) * 1000 / sum(map(len, batches)))
 
 
 def main() -> None:
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     model = bundle.read(store.SHIPPED)
-    scorer = runtime.Scorer(model)
-    keras = partial(keras_scores, restore(model), scorer)
+    scorer, network = runtime.Scorer(model), restore(model)
+    rivals = [scorer.score, *(partial(keras_scores, network, scorer, size) for size in (None, LARGE_BATCH))]
     rows = islice(read_rows(sys.argv[1]), ITEMS) if sys.argv[1:] else ()
     articles = [(row.text("title"), row.text("text")) for row in rows] or invented(scorer)
     briefs = [(title, text[:160]) for title, text in articles]
-    print(f"{'':24}{'Keras ms':>10}{'Winnow ms':>11}{'ratio':>8}{'items/s':>9}")
+    print(f"{'ms an item':24}{'Winnow':>8}{'Keras':>16}{f'batch_size={LARGE_BATCH}':>16}")
     for kind, docs in (("articles", articles), ("briefs", briefs)):
-        for how, batches in (("in batches", [docs]), ("one at a time", [[doc] for doc in docs[:SINGLES]])):
-            slow, fast = seconds_each(keras, batches), seconds_each(scorer.score, batches)
-            print(f"{f'{kind} {how}':24}{slow * 1e3:10.2f}{fast * 1e3:11.3f}{slow / fast:7.1f}x{1 / fast:9.0f}")
+        for size in SIZES:
+            ours, *others = milliseconds_each(rivals, list(batched(docs, size))[:MOST_CALLS])
+            print(
+                f"{f'{kind}, {size} a call':24}{ours:8.2f}", *(f"{other:7.2f} {other / ours:6.1f}x" for other in others)
+            )
     longest = max(articles, key=lambda doc: len(doc[1]))
-    print(f"Explaining the longest article: {seconds_each(lambda docs: explain(scorer, *docs[0]), [[longest]]):.2f} s")
+    [spent] = milliseconds_each([lambda docs: explain(scorer, *docs[0])], [[longest]])
+    print(f"Explaining the longest article: {spent:.0f} ms")
 
 
 if __name__ == "__main__":

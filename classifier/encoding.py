@@ -58,6 +58,7 @@ class Encoder:
     def __init__(self, preprocessing: Preprocessing, lexicon: Lexicon, window: int) -> None:
         self.preprocessing, self.lexicon, self.window = preprocessing, lexicon, window
         self._ids = {word: number for number, word in enumerate(lexicon.words, FIRST_WORD)}
+        self._rarity = lexicon.rarity.astype(np.float32)
         self._code = lru_cache(maxsize=50_000)(self._pack)
 
     def _pack(self, token: str) -> int:
@@ -84,7 +85,7 @@ class Encoder:
         places = known.searchsorted(hashes)
         found = known.take(places, mode="clip") == hashes
         places = places[found]
-        strengths = (1 + np.log(counts[found], dtype=np.float32)) * self.lexicon.rarity[places]
+        strengths = (1 + np.log(counts[found], dtype=np.float32)) * self._rarity.take(places)
         return places.astype(np.int32), strengths / (np.sqrt(strengths @ strengths) or 1)
 
 

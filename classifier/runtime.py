@@ -15,7 +15,8 @@ from classifier.encoding import Array, Encoded, batches_by_length, stacked
 from classifier.errors import ModelError
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
-_CPU_BATCH_STEPS, _GPU_BATCH_STEPS = 4096, 65536
+# On a CPU, a batch is fastest while its states fit in the cache.
+_CPU_BATCH_STEPS, _GPU_BATCH_STEPS = 1024, 65536
 _DOCS_AT_ONCE = 2048
 _loading = threading.Lock()
 
