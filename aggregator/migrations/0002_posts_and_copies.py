@@ -4,35 +4,34 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('aggregator', '0001_initial'),
+        ("aggregator", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='article',
-            name='category_fixed',
-            field=models.BooleanField(default=False, help_text='An editor chose the category, so it stays.'),
+            model_name="article",
+            name="category_fixed",
+            field=models.BooleanField(default=False, help_text="An editor chose the category, so it stays."),
         ),
         migrations.AddField(
-            model_name='article',
-            name='fingerprint',
+            model_name="article",
+            name="fingerprint",
             field=models.CharField(blank=True, db_index=True, editable=False, max_length=32),
         ),
         migrations.AddField(
-            model_name='article',
-            name='post_id',
+            model_name="article",
+            name="post_id",
             field=models.CharField(blank=True, editable=False, max_length=20),
         ),
         migrations.AddField(
-            model_name='publisher',
-            name='chosen',
-            field=models.BooleanField(default=False, editable=False, help_text='The operator chose the standing.'),
+            model_name="publisher",
+            name="chosen",
+            field=models.BooleanField(default=False, editable=False, help_text="The operator chose the standing."),
         ),
         migrations.AddField(
-            model_name='story',
-            name='post_id',
+            model_name="story",
+            name="post_id",
             field=models.CharField(blank=True, max_length=20),
         ),
     ]

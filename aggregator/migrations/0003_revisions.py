@@ -4,30 +4,33 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('aggregator', '0002_posts_and_copies'),
+        ("aggregator", "0002_posts_and_copies"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Pruned',
+            name="Pruned",
             fields=[
-                ('key', models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("key", models.CharField(max_length=32, primary_key=True, serialize=False)),
             ],
         ),
         migrations.AddField(
-            model_name='article',
-            name='drift',
+            model_name="article",
+            name="drift",
             field=models.FloatField(default=0, editable=False),
         ),
         migrations.AddField(
-            model_name='article',
-            name='full_text',
-            field=models.PositiveSmallIntegerField(choices=[(0, 'Not Needed'), (1, 'Wanted'), (2, 'Fetched'), (3, 'Unavailable')], default=0, editable=False),
+            model_name="article",
+            name="full_text",
+            field=models.PositiveSmallIntegerField(
+                choices=[(0, "Not Needed"), (1, "Wanted"), (2, "Fetched"), (3, "Unavailable")],
+                default=0,
+                editable=False,
+            ),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(condition=models.Q(('full_text', 1)), fields=['published'], name='article_teaser'),
+            model_name="article",
+            index=models.Index(condition=models.Q(("full_text", 1)), fields=["published"], name="article_teaser"),
         ),
     ]

@@ -5,20 +5,28 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('aggregator', '0003_revisions'),
+        ("aggregator", "0003_revisions"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='StoryProfile',
+            name="StoryProfile",
             fields=[
-                ('story', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='aggregator.story')),
-                ('moment', models.BigIntegerField(db_index=True)),
-                ('pinned', models.BooleanField(default=False, help_text='An editor split this story from another.')),
-                ('written_by', models.CharField(blank=True, max_length=16)),
-                ('packed', models.BinaryField(default=b'')),
+                (
+                    "story",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="aggregator.story",
+                    ),
+                ),
+                ("moment", models.BigIntegerField(db_index=True)),
+                ("pinned", models.BooleanField(default=False, help_text="An editor split this story from another.")),
+                ("written_by", models.CharField(blank=True, max_length=16)),
+                ("packed", models.BinaryField(default=b"")),
             ],
         ),
     ]

@@ -4,19 +4,20 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('aggregator', '0004_story_profiles'),
+        ("aggregator", "0004_story_profiles"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='article',
-            name='confirmed_at',
+            model_name="article",
+            name="confirmed_at",
             field=models.DateTimeField(blank=True, editable=False, null=True),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(condition=models.Q(('confirmed_at__isnull', False)), fields=['confirmed_at'], name='article_post'),
+            model_name="article",
+            index=models.Index(
+                condition=models.Q(("confirmed_at__isnull", False)), fields=["confirmed_at"], name="article_post"
+            ),
         ),
     ]

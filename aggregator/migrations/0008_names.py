@@ -4,14 +4,13 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('aggregator', '0007_tombstones'),
+        ("aggregator", "0007_tombstones"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='pruned',
-            options={'verbose_name': 'removed article'},
+            name="pruned",
+            options={"verbose_name": "removed article"},
         ),
     ]

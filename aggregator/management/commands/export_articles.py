@@ -29,7 +29,9 @@ def _records() -> Iterator[dict[str, Any]]:
 
 def _record(article: Article, tags: list[str]) -> dict[str, Any]:
     # X allows only a post's id to be passed on.
-    post: dict[str, Any] = {"post_id": article.post_id, "title": None, "text": None, "tags": []} if article.post_id else {}
+    post: dict[str, Any] = (
+        {"post_id": article.post_id, "title": None, "text": None, "tags": []} if article.post_id else {}
+    )
     return {
         "url": article.url,
         "title": article.title,
