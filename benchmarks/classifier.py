@@ -23,6 +23,7 @@ from classifier.training.network import Network
 from classifier.training.trainer import restore
 
 Doc = tuple[str, str]
+Rival = Callable[[Sequence[Doc]], object]
 ITEMS, MOST_CALLS, PASSES = 512, 8, 4
 SIZES = (1, 32, ITEMS)
 # Beside its default of 32, which is the baseline.
@@ -45,7 +46,7 @@ def keras_scores(network: Network, scorer: runtime.Scorer, batch_size: int | Non
     return runtime.chance(network.whole.predict(stacked(items), batch_size=batch_size, verbose=0))
 
 
-def milliseconds_each(rivals: Sequence[Callable[[Sequence[Doc]], object]], batches: Sequence[Sequence[Doc]]) -> Array:
+def milliseconds_each(rivals: Sequence[Rival], batches: Sequence[Sequence[Doc]]) -> Array:
     """The best of a few passes for each. They take turns, so that a busy spell costs all of them alike."""
     times = np.empty((PASSES, len(rivals)))
     for turn, rival in np.ndindex(times.shape):
@@ -61,7 +62,10 @@ def main() -> None:
     tf.config.threading.set_inter_op_parallelism_threads(1)
     model = bundle.read(store.SHIPPED)
     scorer, network = runtime.Scorer(model), restore(model)
-    rivals = [scorer.score, *(partial(keras_scores, network, scorer, size) for size in (None, LARGE_BATCH))]
+    rivals: list[Rival] = [
+        scorer.score,
+        *(partial(keras_scores, network, scorer, size) for size in (None, LARGE_BATCH)),
+    ]
     rows = islice(read_rows(sys.argv[1]), ITEMS) if sys.argv[1:] else ()
     articles = [(row.text("title"), row.text("text")) for row in rows] or invented(scorer)
     briefs = [(title, text[:160]) for title, text in articles]
