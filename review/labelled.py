@@ -18,6 +18,8 @@ LABEL_COLUMNS = ("label", "class", "verdict")
 PUBLISHER_COLUMNS = ("publisher", "source", "domain")
 FAKE_LABELS = frozenset(("fake", "false", "satire", "misleading", "hoax", "unreliable"))
 REAL_LABELS = frozenset(("real", "true", "genuine", "reliable"))
+_WORDS = FAKE_LABELS | REAL_LABELS
+_YES_OR_NO = frozenset(("true", "false"))
 _RECIPE_KEYS = frozenset(("path", "weights", "label", "ordinary"))
 
 
@@ -61,7 +63,7 @@ def _first(row: Row, columns: Sequence[str]) -> str:
 def _label_in_name(path: Path) -> str:
     """As in ISOT's Fake.csv and True.csv, also when a browser has saved one as "Fake (1).csv"."""
     name = re.sub(r"[ _-]?\(\d+\)$", "", path.name.split(".")[0].casefold())
-    return name if name in FAKE_LABELS | REAL_LABELS else ""
+    return name if name in _WORDS else ""
 
 
 def _examples(file: LabelledFile, named: frozenset[str]) -> Iterator[Example]:
@@ -71,41 +73,50 @@ def _examples(file: LabelledFile, named: frozenset[str]) -> Iterator[Example]:
     if first.values.keys().isdisjoint(TITLE_COLUMNS + TEXT_COLUMNS):
         raise first.fault(f"there is no title or text; found {', '.join(first.values)[:200]!r}")
     default = file.label or _label_in_name(file.path)
-    others: set[str] = set()
+    weights = {_normal(label): weight for label, weight in file.weights.items()}
+    seen: set[str] = set()
     for row in chain([first], rows):
-        label = _label(row, default)
-        fake = _is_fake(row, label, named, others)
+        own = _first(row, LABEL_COLUMNS)
+        if not (label := _normal(own or default)):
+            raise row.fault("there is no label; add a column of that name, or call the file Fake.csv or True.csv")
+        if not (weight := weights.get(label, 0) if weights else 1):
+            continue
+        # True.csv holds real news, whatever "true" means in another file's column.
+        fake = label in FAKE_LABELS if not own and label in _WORDS else _is_fake(row, label, named, seen)
         title, text = _first(row, TITLE_COLUMNS), _first(row, TEXT_COLUMNS)
-        weight = file.weights.get(label, 0) if file.weights else 1
-        if weight and (title or text):
+        if title or text:
             publisher = _first(row, PUBLISHER_COLUMNS).casefold()
             yield Example(title, text, fake, publisher, file.path.name.split(".")[0], weight, file.ordinary)
 
 
-def _label(row: Row, default: str) -> str:
-    if label := _first(row, LABEL_COLUMNS) or default:
-        return _normal(label)
-    raise row.fault("there is no label; add a column of that name, or call the file Fake.csv or True.csv")
-
-
-def _is_fake(row: Row, label: str, named: frozenset[str], others: set[str]) -> bool:
-    """`others` gathers the file's labels that are real only because they were not named as fake."""
+def _is_fake(row: Row, label: str, named: frozenset[str], seen: set[str]) -> bool:
+    """`seen` gathers the file's labels, which must make sense together."""
+    if label not in seen:
+        seen.add(label)
+        _check_together(row, seen, named)
     if label in named:
         return True
     # JSON's true could say "is fake" as well as "is true"; and someone who names "true" as fake has such a column.
-    yes_or_no = "true" in named or any(isinstance(row.values.get(column), bool) for column in LABEL_COLUMNS)
-    if label in FAKE_LABELS | REAL_LABELS and not yes_or_no:
+    boolean = any(isinstance(row.values.get(column), bool) for column in LABEL_COLUMNS)
+    yes_or_no = label in _YES_OR_NO and (boolean or "true" in named)
+    if label in _WORDS and not yes_or_no:
         return label in FAKE_LABELS
-    if not named:
+    if not (named & _YES_OR_NO if yes_or_no else named):
         raise row.fault(
             f"does the label {label[:40]!r} mean fake or real? Public data sets differ, "
             "so say which label is fake with --fake-label VALUE"
         )
-    others.add(label)
-    if len(others) > 1:
-        listed = " and ".join(repr(other[:40]) for other in sorted(others))
-        raise row.fault(f"the labels {listed} cannot both mean real; name each fake one with --fake-label")
     return False
+
+
+def _check_together(row: Row, seen: set[str], named: frozenset[str]) -> None:
+    """An unknown label is real only as the one alternative to the fake ones."""
+    unnamed = seen - named - FAKE_LABELS
+    if named and len(unnamed) > 1 and not unnamed <= REAL_LABELS:
+        listed = " and ".join(repr(other[:40]) for other in sorted(unnamed))
+        raise row.fault(f"the labels {listed} cannot both mean real; name each fake one with --fake-label")
+    if (turned := seen & named & REAL_LABELS) and (plain := seen & FAKE_LABELS - _YES_OR_NO):
+        raise row.fault(f"--fake-label calls {min(turned)!r} fake, but this file also has the label {min(plain)!r}")
 
 
 def read_recipe(path: Path, folder: Path) -> list[LabelledFile]:

@@ -13,6 +13,7 @@ from classifier.preprocessing import Preprocessing, Tokens
 
 FEWEST_OF_A_CLASS = 10
 SEVERAL_PUBLISHERS = 5
+_LARGER_SHARES = (0.25, 0.5)
 _FINGERPRINT_WORDS = 60
 _DISTINCTIVE_WORDS = 6
 _SUMMARY_TOKENS = 32
@@ -81,8 +82,10 @@ def split(samples: Sequence[Sample], share: float, seed: int) -> Split:
         )
     publishers = Counter(fake for fake, name in {(s.example.fake, s.example.publisher) for s in distinct} if name)
     several = min(publishers[True], publishers[False]) >= SEVERAL_PUBLISHERS
-    for by_publisher in (True, False) if several else (False,):
-        training, held = _hold_out(distinct, share, by_publisher, seed)
+    # Each of five equal publishers is over the default share; holding out more beats putting them on both sides.
+    shares = [share, *(larger for larger in _LARGER_SHARES if larger > share)] if several else []
+    for by_publisher, held_share in [*((True, one) for one in shares), (False, share)]:
+        training, held = _hold_out(distinct, held_share, by_publisher, seed)
         seen = set().union(*map(_marks, training))
         validation = [sample for sample in held if seen.isdisjoint(_marks(sample))]
         if len({sample.example.fake for sample in validation}) == 2:

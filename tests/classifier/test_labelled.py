@@ -42,6 +42,31 @@ def test_true_can_be_named_as_fake(read, content):
     assert [example.fake for example in read(content, "true")] == [False, True]
 
 
+def test_naming_true_as_fake_does_not_turn_other_files_round(read):
+    assert read("text\nOne\n", "true", name="Fake.csv")[0].fake
+    assert not read("text\nOne\n", "true", name="True.csv")[0].fake
+    assert [example.fake for example in read("text,label\nOne,fake\nTwo,real\n", "true")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("content", "fake_label", "message"),
+    [
+        ("text,label\nOne,real\nTwo,unverified\n", "1", "'real' and 'unverified' cannot both mean real"),
+        ("text,label\nOne,fake\nTwo,true\n", "true", "calls 'true' fake, but this file also has the label 'fake'"),
+        ('{"text": "One", "label": true}', "1", "does the label 'true' mean fake or real"),
+    ],
+)
+def test_a_fake_label_meant_for_another_file_explains_nothing(read, content, fake_label, message):
+    with pytest.raises(BadFile, match=message):
+        read(content, fake_label)
+
+
+def test_weights_ignore_case_and_leave_out_unknown_labels(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\nOne,FAKE\nTwo,mixed\n")
+    [example] = read_examples([LabelledFile(tmp_path / "a.csv", weights={"FAKE": 3})])
+    assert (example.text, example.fake, example.weight) == ("One", True, 3)
+
+
 def test_a_mistyped_fake_label_does_not_make_everything_real(read):
     with pytest.raises(BadFile, match="line 3: the labels '0' and '1' cannot both mean real"):
         read("text,label\nOne,0\nTwo,1\n", "2")

@@ -20,6 +20,13 @@ def test_no_publisher_is_on_both_sides():
     assert training.isdisjoint(validation)
 
 
+def test_publishers_larger_than_the_share_are_still_held_out_whole():
+    made = split([tokenise(example, Preprocessing()) for example in invented(200, publishers=10)], 0.15, seed=0)
+    training, validation = ({sample.example.publisher for sample in part} for part in (made.training, made.validation))
+    assert (made.by_publisher, len(validation)) == (True, 2)
+    assert training.isdisjoint(validation)
+
+
 @pytest.mark.parametrize("publishers", [0, 2])
 def test_with_few_publishers_each_class_gives_its_share(publishers):
     made = parts(invented(400, publishers=publishers))
