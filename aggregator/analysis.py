@@ -9,9 +9,9 @@ from django.conf import settings
 from aggregator.models import Category
 from aggregator.tagging import FoundTag, find_tags
 from aggregator.topics import categorise
-from aggregator.trust import Thresholds
 from aggregator.wording import summary_stands_apart
 from classifier import runtime
+from classifier.bundle import Thresholds
 
 
 class Words(NamedTuple):

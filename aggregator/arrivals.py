@@ -7,15 +7,14 @@ from urllib.parse import quote
 
 from aggregator import domains, wording
 from aggregator.models import Article, FullText, Publisher, Standing
+from scraper import google_news
 from scraper.items import Item
 from scraper.models import Source
-from scraper.urls import canonical, clean_url, host_of
+from scraper.urls import clean_url, host_of
 
 # Text shorter than this is taken for a teaser, whose page is worth fetching.
 TEASER_CHARACTERS = 600
 SAME_MOMENT = timedelta(minutes=10)
-# Only here does the link hide its outlet. Elsewhere the link decides, whatever a feed claims.
-REDIRECTOR = "news.google.com"
 _SHORT_LINK = re.compile(r"https://t\.co/\w+")
 
 
@@ -35,12 +34,13 @@ class Arrival:
         """Without a source, the item is the operator's import. Raises BadAddress."""
         url = clean_url(item.url)
         host = host_of(url)
-        if host == REDIRECTOR and item.outlet_domain:
+        # Only here does the link hide its outlet. Elsewhere the link decides, whatever a feed claims.
+        if item.outlet_domain and google_news.is_link(url):
             host = item.outlet_domain
         return cls(
             item=item,
             url=url,
-            key=wording.digest(canonical(url)),
+            key=wording.key_of(url),
             host=host,
             first_hand=item.from_page or _is_first_hand(host, source),
             guid=wording.digest(item.guid) if item.guid else "",
@@ -50,7 +50,7 @@ class Arrival:
     def as_article(self, publisher: Publisher, source: Source | None, now: datetime) -> Article:
         item = self.item
         title, text = item.title[: wording.MAX_TITLE], item.text[: wording.MAX_TEXT]
-        teaser = source and len(text) < TEASER_CHARACTERS and not item.post_id and host_of(self.url) != REDIRECTOR
+        teaser = source and len(text) < TEASER_CHARACTERS and not item.post_id and not google_news.is_link(self.url)
         # A site's feed speaks for its subdomains, but not for one that is a trusted publisher in its own right.
         borrowed = publisher.standing == Standing.TRUSTED and self._is_from_above(publisher, source)
         return Article(

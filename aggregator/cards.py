@@ -1,7 +1,7 @@
 """Writes each story's card from the articles that readers may see."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from aggregator import prominence
 from aggregator.bulk import update_rows
@@ -25,6 +25,10 @@ def refresh(story_ids: Collection[int]) -> None:
     for story_id, slug, name in links.values_list("article__story", "tag__slug", "tag__name"):
         tags[story_id][slug, name] += 1
     update_rows([make_card(pk, coverage[pk], tags[pk]) for pk in story_ids], CARD_FIELDS)
+
+
+def refresh_for(articles: Iterable[Article]) -> None:
+    refresh({article.story_id for article in articles if article.story_id})
 
 
 def make_card(story_id: int, coverage: Sequence[Article], tags: Counter[tuple[str, str]]) -> Story:

@@ -15,7 +15,7 @@ from aggregator.words import words
 from scraper import pages
 from scraper.errors import NotYet, ScraperError
 from scraper.items import Item
-from scraper.urls import canonical, host_of
+from scraper.urls import host_of
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def _is_own(article: Article, page: Item) -> bool:
 
 def _merged(article: Article, page: Item) -> bool:
     """Removes the article if its page shows it to be a second address of one that is stored."""
-    key = wording.digest(canonical(page.url))
+    key = wording.key_of(page.url)
     if key == article.key or article.status in trust.DECIDED_BY_EDITORS or not _is_own(article, page):
         return False
     twin = Article.objects.filter(key=key, publisher=article.publisher_id).first()
@@ -92,7 +92,7 @@ def _merged(article: Article, page: Item) -> bool:
     except ProtectedError:
         return False
     Listing.objects.bulk_create((Listing(source_id=pk, article=twin) for pk in sources), ignore_conflicts=True)
-    cards.refresh({article.story_id} if article.story_id else set())
+    cards.refresh_for([article])
     return True
 
 

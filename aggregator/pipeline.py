@@ -57,7 +57,7 @@ def drain() -> Iterator[int]:
     if Article.objects.filter(due_at__isnull=False)[LARGE_BACKLOG:].exists():
         yield from _process_in_step()
     yield from process_due()
-    while Article.objects.filter(due_at__isnull=False, attempts__lte=1).exists():
+    while Article.objects.in_screening().exists():
         time.sleep(0.2)
         yield from process_due()
 

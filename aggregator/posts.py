@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from aggregator import cards, tombstones
 from aggregator.models import Article, Marker, Status
-from aggregator.wording import ERASED
+from aggregator.wording import ERASED, POST_TITLE
 from scraper import x
 from scraper.errors import ScraperError
 
@@ -48,12 +48,12 @@ def _remove(posts: QuerySet[Article]) -> None:
                 post.delete()
             except ProtectedError:
                 _erase(post)
-        cards.refresh({post.story_id for post in gone if post.story_id})
+        cards.refresh_for(gone)
 
 
 def _erase(post: Article) -> None:
     """The editors' log points at this post, so its row stays, without its words."""
-    post.title, post.fingerprint = f"Post on X, id {post.post_id}", ERASED
+    post.title, post.fingerprint = POST_TITLE + post.post_id, ERASED
     post.summary = post.text = post.author = post.image = ""
     post.status = Status.REJECTED if post.status == Status.REJECTED else Status.HELD
     post.flagged, post.due_at, post.confirmed_at = False, None, None

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
-from aggregator.models import Article, Standing
+from aggregator.models import Article
+from aggregator.trust import is_trusted
 from aggregator.words import words
 
 # Each doubling of the outlets on a story keeps it up as long as being this much newer would.
@@ -50,6 +51,6 @@ def _likeness(headlines: Sequence[str]) -> list[float]:
 
 
 def _fitness(article: Article, typical: bool) -> tuple[float, ...]:
-    trusted = article.first_hand and article.publisher.standing == Standing.TRUSTED
+    trusted = is_trusted(article)
     settled = not _LIVE_BLOG.search(article.title)
     return not article.post_id, trusted, bool(article.summary), settled, typical, article.published.timestamp()

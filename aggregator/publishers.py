@@ -133,4 +133,4 @@ def _screen_again(publisher: Publisher) -> None:
                 if (article.status, article.flagged) != before:
                     changed.append(article)
             update_rows(changed, ("status", "flagged"))
-            cards.refresh({article.story_id for article in changed if article.story_id})
+            cards.refresh_for(changed)

@@ -32,7 +32,7 @@ def store(items: Iterable[Item], source: Source | None = None) -> int:
 def save_revised(articles: Sequence[Article]) -> None:
     """Call under the pipeline's lock."""
     update_rows(articles, REVISED_FIELDS)
-    cards.refresh({article.story_id for article in articles if article.story_id})
+    cards.refresh_for(articles)
 
 
 def _store_batch(batch: list[Arrival], source: Source | None) -> int:

@@ -1,26 +1,20 @@
 """The trust policy: what a score and a publisher's standing make of an article. No I/O."""
 
-from typing import Protocol
-
 from aggregator.debunks import is_debunk
 from aggregator.models import Article, Standing, Status
+from classifier.bundle import Thresholds
 
 DECIDED_BY_EDITORS = (Status.APPROVED, Status.REJECTED)
-
-
-class Thresholds(Protocol):
-    @property
-    def trusted(self) -> float: ...
-    @property
-    def unrated(self) -> float: ...
-    @property
-    def low(self) -> float: ...
 
 
 def standing_of(article: Article) -> Standing:
     """Any feed can put its own words on a trusted publisher's link, so only first-hand text earns trust."""
     standing = Standing(article.publisher.standing)
     return Standing.UNRATED if standing == Standing.TRUSTED and not article.first_hand else standing
+
+
+def is_trusted(article: Article) -> bool:
+    return standing_of(article) == Standing.TRUSTED
 
 
 def decide(score: float | None, standing: Standing, thresholds: Thresholds) -> tuple[Status, bool]:

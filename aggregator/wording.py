@@ -6,9 +6,12 @@ from collections import Counter
 
 from aggregator.models import Article, Status
 from aggregator.words import words
+from scraper.urls import canonical
 
 # The fingerprint of a post whose words have been erased.
 ERASED = "erased"
+# Stands for a post wherever X does not allow its words to be kept.
+POST_TITLE = "Post on X, id "
 MAX_TITLE = 500
 MAX_TEXT = 100_000
 MAX_SUMMARY = 320
@@ -20,6 +23,10 @@ _NEGATIONS = frozenset(("no", "not", "never", "t", "false", "fake", "denies"))
 
 def digest(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def key_of(url: str) -> str:
+    return digest(canonical(url))
 
 
 def fingerprint(title: str, text: str) -> str:

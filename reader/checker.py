@@ -1,7 +1,6 @@
 """Scores what a visitor pastes: a headline, a text, or the address of an article."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -15,13 +14,13 @@ from aggregator.debunks import is_debunk
 from aggregator.models import Article, Publisher, Standing, Status
 from classifier import runtime
 from classifier.errors import ModelError
-from classifier.explain import Explanation, Span, explain
+from classifier.explain import Explanation, explain
 from review.factchecks.models import FactCheck
 from review.factchecks.queries import for_text
 from review.models import Verdict
 from scraper.errors import ScraperError
 from scraper.pages import fetch_article
-from scraper.urls import canonical, host_of
+from scraper.urls import host_of
 
 MAX_CHARACTERS = 20_000
 MAX_HEADLINE = 300
@@ -81,9 +80,9 @@ class Check:
     @cached_property
     def coverage(self) -> list[Article]:
         """The closest report on the same event from each of a few trusted outlets."""
-        trusted = Article.objects.visible().filter(first_hand=True, publisher__standing=Standing.TRUSTED, post_id="")
+        trusted = Article.objects.visible().trusted().filter(post_id="")
         if self.url:
-            trusted = trusted.exclude(key=wording.digest(canonical(self.url)))
+            trusted = trusted.exclude(key=wording.key_of(self.url))
         # Loaded here, so that a web process that nobody checks anything on is spared SciPy and the lexicon.
         closest: dict[int, Article] = {}
         for article in import_module("aggregator.grouping.finding").articles_like(self.title, self.text, trusted):
@@ -135,7 +134,7 @@ def _check_page(scorer: runtime.Scorer, url: str) -> Check:
 
 def _rejection(url: str) -> Verdict | None:
     """First-hand text only: a verdict on words that some feed put on the link says nothing of the page."""
-    rejected = Article.objects.filter(key=wording.digest(canonical(url)), status=Status.REJECTED, first_hand=True)
+    rejected = Article.objects.filter(key=wording.key_of(url), status=Status.REJECTED, first_hand=True)
     return Verdict.objects.in_force().filter(article__in=rejected, first_hand=True).defer("text").first()
 
 
@@ -144,15 +143,6 @@ def _trusted(url: str) -> str:
     known = Publisher.objects.in_bulk(domains.lineage(host), field_name="domain")
     publisher = known.get(domains.publisher_domain(host, known))
     return publisher.name if publisher and publisher.standing == Standing.TRUSTED else ""
-
-
-def pieces(text: str, spans: Sequence[Span]) -> list[tuple[str, float]]:
-    """The whole text in order, each piece with its weight, which is zero between the spans."""
-    result, position = [], 0
-    for span in spans:
-        result += [(text[position : span.start], 0.0), (text[span.start : span.end], span.weight)]
-        position = span.end
-    return [piece for piece in (*result, (text[position:], 0.0)) if piece[0]]
 
 
 def percent(score: float) -> str:

@@ -25,7 +25,7 @@ def set_category(editor: User, article_id: int, category: Category) -> None:
     with Marker.lock("pipeline"):
         article = _grouped(article_id)
         coverage(article).update(category=category, category_fixed=True)
-        cards.refresh({article.story_id} if article.story_id else ())
+        cards.refresh_for([article])
         _log(editor, article, Correction.Kind.CATEGORY, f"From {article.category} to {category}")
 
 

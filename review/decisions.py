@@ -14,9 +14,9 @@ from accounts.models import User
 from aggregator import cards
 from aggregator.bulk import update_rows
 from aggregator.models import Article, Marker, Standing, Status
-from aggregator.wording import ERASED
+from aggregator.wording import ERASED, POST_TITLE
 from review import queue
-from review.log import POST_TITLE, signature
+from review.log import signature
 from review.models import Cause, Correction, Look, Rating, Report, Verdict
 
 UNDECIDED = (Status.HELD, Status.SHOWN)
@@ -179,4 +179,4 @@ def _restore(article: Article, verdict: Verdict) -> None:
 
 def _save(articles: Sequence[Article], fields: Sequence[str]) -> None:
     update_rows(articles, fields)
-    cards.refresh({article.story_id for article in articles if article.story_id})
+    cards.refresh_for(articles)

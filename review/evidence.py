@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 def gather(article: Any) -> dict[str, Any]:
     """`article` comes from `queue.described`."""
     others = corrections.coverage(article).exclude(pk=article.pk)
-    trusted = (others & Article.objects.visible()).filter(first_hand=True, publisher__standing=Standing.TRUSTED)
+    trusted = others & Article.objects.visible().trusted()
     reports = Report.objects.filter(article=article, verdict=None)
     record = Verdict.objects.in_force().filter(article__publisher=article.publisher_id, first_hand=True)
     return {
@@ -63,7 +63,7 @@ def _why_flagged(article: Article) -> str:
         return "Its publisher is blocked."
     if article.score is None:
         return f"The model gave no score: {article.abstention.rstrip('.') or 'it could not read the text'}."
-    if article.status == Status.SHOWN and trust.standing_of(article) != Standing.TRUSTED:
+    if article.status == Status.SHOWN and not trust.is_trusted(article):
         return "Its style scores high, but it reads as a debunk that quotes a hoax, so readers see it until you decide."
     if article.status == Status.SHOWN:
         return "Its style scores high. Its publisher is trusted, so readers see it until you decide."

@@ -10,9 +10,8 @@ from django.db.models.functions import Concat
 
 from accounts.models import User
 from aggregator import spreadsheets
+from aggregator.wording import POST_TITLE
 from review.models import Correction, Verdict
-
-POST_TITLE = "Post on X, id "
 
 
 class Entry(NamedTuple):

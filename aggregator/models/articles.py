@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from aggregator.models.categories import Category
+from aggregator.models.publishers import Standing
 
 
 class Status(models.TextChoices):
@@ -27,6 +28,14 @@ class ArticleQuerySet(models.QuerySet["Article"]):
     def visible(self) -> Self:
         """What a reader may see. Everything shown to readers comes through here."""
         return self.filter(status__in=(Status.SHOWN, Status.APPROVED))
+
+    def trusted(self) -> Self:
+        """Those for which `trust.is_trusted` holds."""
+        return self.filter(first_hand=True, publisher__standing=Standing.TRUSTED)
+
+    def in_screening(self) -> Self:
+        """Waiting for a first attempt, or in a worker's hands for it."""
+        return self.filter(due_at__isnull=False, attempts__lte=1)
 
     def awaiting_review(self) -> Self:
         """Held articles, and trusted publishers' high scorers, which stay shown meanwhile."""

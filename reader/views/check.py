@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from accounts.views import form_page
 from reader import checker
+from review.evidence import cut
 
 
 def run_check(request: HttpRequest, form: checker.CheckForm) -> checker.Check:
@@ -42,6 +43,6 @@ def _describe(result: checker.Check) -> dict[str, Any]:
         "result": result,
         "score": "" if score is None else checker.percent(score),
         "threshold": checker.percent(result.threshold).lower(),
-        "title_pieces": checker.pieces(result.title, explanation.title_spans),
-        "text_pieces": checker.pieces(result.text, explanation.text_spans),
+        "title_pieces": cut(result.title, explanation.title_spans),
+        "text_pieces": cut(result.text, explanation.text_spans),
     }

@@ -6,7 +6,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.saved import saved_stories, successors
 from accounts.views import local_address
-from aggregator.models import Article, Standing, Status, Story
+from aggregator.models import Article, Status, Story
+from aggregator.trust import is_trusted
 from reader import images, queries
 from reader.cards import Card, cards_for
 from reader.rendering import card_list
@@ -39,8 +40,8 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         "card": card,
         "tab": card.category,
         "coverage": coverage,
-        "trusted": sorted({each.publisher.name for each in coverage if _is_trusted(each)}),
-        "from_trusted": {each.pk for each in coverage if _is_trusted(each)},
+        "trusted": sorted({each.publisher.name for each in coverage if is_trusted(each)}),
+        "from_trusted": {each.pk for each in coverage if is_trusted(each)},
         "factchecks": for_articles(coverage),
         "reviewed": any(each.status == Status.APPROVED for each in coverage),
         "related": card_list(queries.related(card)),
@@ -50,10 +51,6 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
     if card.image and not card.post_id:
         context["preview"] = request.build_absolute_uri(images.address(card.image, "large"))
     return render(request, "reader/story.html", context)
-
-
-def _is_trusted(article: Article) -> bool:
-    return article.first_hand and article.publisher.standing == Standing.TRUSTED
 
 
 @require_safe
@@ -75,4 +72,4 @@ def article(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(known.select_related("publisher").defer("text"), pk=pk)
     verdict = None if found.status == Status.SHOWN else found.verdicts.in_force().defer("text").first()
     template = "reader/verdict.html" if found.status == Status.REJECTED else "reader/article.html"
-    return render(request, template, {"article": found, "verdict": verdict, "trusted": _is_trusted(found)})
+    return render(request, template, {"article": found, "verdict": verdict, "trusted": is_trusted(found)})

@@ -101,6 +101,5 @@ def _claim(article: Any) -> Claim:
 
 def _give_way() -> None:
     deadline = time.monotonic() + LONGEST_PAUSE
-    # A batch that is being screened is due in the future, and has had one attempt.
-    while Article.objects.filter(due_at__isnull=False, attempts__lte=1).exists() and time.monotonic() < deadline:
+    while Article.objects.in_screening().exists() and time.monotonic() < deadline:
         time.sleep(0.2)

@@ -8,7 +8,7 @@ from django.db.models.functions import Left
 from django.utils import timezone
 
 from aggregator.batches import batched
-from aggregator.models import Article, Standing, Status
+from aggregator.models import Article, Status
 from classifier.training.examples import Example
 from review.learning.lessons import Case
 from review.models import Rating, Verdict, VerdictQuerySet
@@ -39,12 +39,10 @@ def verdicts() -> list[Case]:
 
 def ordinary() -> list[Case]:
     """A random sample of trusted publishers' own recent articles. An editor's or a reader's doubt rules one out."""
-    trusted = Article.objects.filter(
+    trusted = Article.objects.trusted().filter(
         ~Exists(Verdict.objects.in_force().filter(article=OuterRef("pk"))),
         arrived__gt=timezone.now() - RECENT,
         status=Status.SHOWN,
-        publisher__standing=Standing.TRUSTED,
-        first_hand=True,
         post_id="",
         reports=None,
     )
