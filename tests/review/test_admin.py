@@ -11,7 +11,7 @@ from scraper.models import Source
 from tests.factories import make_article
 from tests.review.helpers import add_reports, decide, held, statuses, undo_last
 
-APPS = ("scraper", "aggregator", "accounts", "review", "reader")
+APPS = ("scraper", "aggregator", "winnow", "accounts", "review", "reader")
 MODELS = [model for app in APPS for model in apps.get_app_config(app).get_models() if model._meta.managed]
 
 
